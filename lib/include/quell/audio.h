@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "quell/export.h"
+
+namespace quell {
+
+/// Native-endian samples. Integers use their full range; floats have full scale at ±1.
+enum class SampleType { kInt16, kInt32, kFloat, kDouble };
+
+constexpr SampleType TypeOf(const std::int16_t* /*samples*/) { return SampleType::kInt16; }
+constexpr SampleType TypeOf(const std::int32_t* /*samples*/) { return SampleType::kInt32; }
+constexpr SampleType TypeOf(const float* /*samples*/) { return SampleType::kFloat; }
+constexpr SampleType TypeOf(const double* /*samples*/) { return SampleType::kDouble; }
+
+/// A view of the caller's audio. A frame is one sample of every channel.
+struct AudioBlock {
+  template <typename Sample>
+  static AudioBlock Interleaved(Sample* samples, std::size_t frames) noexcept {
+    return {TypeOf(samples), frames, samples, nullptr};
+  }
+  /// `planes` has one pointer per channel.
+  template <typename Sample>
+  static AudioBlock Planar(Sample* const* planes, std::size_t frames) noexcept {
+    return {TypeOf(planes[0]), frames, nullptr, reinterpret_cast<void* const*>(planes)};
+  }
+
+  SampleType type;
+  std::size_t frames;
+  void* interleaved;    ///< null for planar audio
+  void* const* planes;  ///< null for interleaved audio
+};
+
+/// The mean square of a block over all its channels, full scale being 1. It is 0 only for
+/// digital silence.
+QUELL_API double MeanSquare(const AudioBlock& block, int channels) noexcept;
+
+}  // namespace quell

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "quell/error.h"
+#include "quell/export.h"
+
+namespace quell {
+
+enum class Estimator { kLearned, kRegional, kImcra, kMcra, kMinimumStatistics, kMmse, kSppMmse };
+enum class GainRule { kAuto, kLsa, kOmlsa, kStsa, kWiener, kSubtraction };
+enum class SnrEstimator { kAuto, kDecisionDirected, kCepstral };
+enum class Output { kSpeech, kNoise };
+
+enum class Setting {
+  kEstimator,
+  kGainRule,
+  kSnrEstimator,
+  kMaxAttenuation,
+  kNoiseSmoothing,
+  kSpectrumSmoothing,
+  kSnrSmoothing,
+  kImcraBias,
+  kImcraThreshold,
+  kRegionalLow,
+  kRegionalHigh,
+  kNoiseOffset,
+  kLowCut,
+  kLatency,
+  kLinkChannels,
+  kFreeze,
+  kBypass,
+  kOutput,
+};
+inline constexpr std::size_t kSettingCount = static_cast<std::size_t>(Setting::kOutput) + 1;
+
+enum class SettingType { kNumber, kBoolean, kChoice };
+
+struct Choice {
+  const char* name;
+  const char* description;
+};
+
+/// One row of the settings table. Every value is a double: a boolean is 0 or 1, and a choice is
+/// its index. The strings live as long as the library.
+struct SettingInfo {
+  Setting id;
+  const char* name;   ///< as in a launch line: "max-attenuation"
+  const char* title;  ///< "Maximum attenuation"
+  SettingType type;
+  double min;
+  double max;
+  double default_value;
+  const char* unit;  ///< "dB", or empty
+  const char* description;
+  std::span<const Choice> choices;
+};
+
+/// The settings table, in the order of `Setting`.
+QUELL_API std::span<const SettingInfo> AllSettings() noexcept;
+QUELL_API const SettingInfo& Describe(Setting setting) noexcept;
+/// Throws `Error` if no setting has that name.
+QUELL_API const SettingInfo& Describe(std::string_view name);
+
+/// Whether an estimator uses a setting. One that it does not use is stored and ignored.
+QUELL_API bool Applies(Setting setting, Estimator estimator) noexcept;
+/// The hop at which an estimator's smoothing values are stated: that of its paper.
+QUELL_API double ReferenceHopMs(Estimator estimator) noexcept;
+
+/// A value for every setting, always within range.
+class QUELL_API Settings {
+ public:
+  /// The defaults.
+  Settings() noexcept;
+
+  /// Takes a number, a boolean or one of the enums above. Out of range, it throws `Error` with
+  /// the setting's name and range, and the old value stays.
+  template <typename Value>
+  Settings& Set(Setting setting, Value value) {
+    return SetNumber(setting, static_cast<double>(value));
+  }
+  /// Takes text as a launch line has it: "0.9", "true", "imcra". The locale plays no part.
+  Settings& Parse(std::string_view name, std::string_view text);
+
+  template <typename Value = double>
+  Value Get(Setting setting) const noexcept {
+    const double value = values_[static_cast<std::size_t>(setting)];
+    if constexpr (std::is_enum_v<Value>) {
+      return static_cast<Value>(static_cast<int>(value));
+    } else {
+      return static_cast<Value>(value);
+    }
+  }
+  /// The value as `Parse` reads it back.
+  std::string Text(Setting setting) const;
+
+  /// A copy in which `auto` and 0 are replaced by what they mean for the chosen estimator.
+  Settings Resolved() const noexcept;
+
+  bool operator==(const Settings&) const = default;
+
+ private:
+  friend class SharedSettings;
+
+  Settings& SetNumber(Setting setting, double value);
+
+  std::array<double, kSettingCount> values_{};
+};
+
+}  // namespace quell

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <vector>
+
+namespace quell {
+
+// Floats in the widest vector. Kernels run over whole vectors and have no remainder loop.
+inline constexpr int kVectorFloats = 16;
+
+constexpr int Padded(int count) {
+  return (count + kVectorFloats - 1) / kVectorFloats * kVectorFloats;
+}
+
+template <typename T>
+struct VectorAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kAlignment{kVectorFloats * sizeof(float)};
+
+  VectorAllocator() = default;
+  template <typename U>
+  explicit VectorAllocator(const VectorAllocator<U>& /*other*/) {}
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), kAlignment));
+  }
+  void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, kAlignment); }
+  bool operator==(const VectorAllocator&) const = default;
+};
+
+template <typename T>
+using AlignedVector = std::vector<T, VectorAllocator<T>>;
+
+// Equally long arrays of floats in one block: as a rule, one value per frequency bin. Each row is
+// aligned, is padded to whole vectors and has a margin of zeros on both sides, so that a kernel
+// can read a bin's neighbours without a special case at the edges.
+class Rows {
+ public:
+  static constexpr int kMargin = 2 * kVectorFloats;
+
+  Rows(int count, int size)
+      : size_(size), stride_(Padded(size) + kMargin), values_(count * stride_ + kMargin) {}
+
+  float* operator[](int row) { return values_.data() + kMargin + row * stride_; }
+  const float* operator[](int row) const { return values_.data() + kMargin + row * stride_; }
+  int size() const { return size_; }
+
+  void Fill(int row, float value) { std::fill_n((*this)[row], Padded(size_), value); }
+  void Copy(int row, const float* source) { std::copy_n(source, Padded(size_), (*this)[row]); }
+  void Clear() { std::fill(values_.begin(), values_.end(), 0.0F); }
+
+ private:
+  int size_;
+  int stride_;
+  AlignedVector<float> values_;
+};
+
+}  // namespace quell

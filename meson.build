@@ -1,0 +1,14 @@
+project('quell', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.61',
+  default_options: ['buildtype=release', 'cpp_std=c++20', 'c_std=c11', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+glib_dep = dependency('glib-2.0')
+threads_dep = dependency('threads')
+
+subdir('lib')
+subdir('gst')
+subdir('tests')

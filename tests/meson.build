@@ -1,0 +1,7 @@
+gtest_dep = dependency('gtest', main: true, required: get_option('tests'))
+if not gtest_dep.found()
+  subdir_done()
+endif
+
+# Test code is not worth optimising; the library under test is.
+test_options = ['optimization=0']
