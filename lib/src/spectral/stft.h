@@ -42,7 +42,8 @@ class Stft {
 
  private:
   std::shared_ptr<const StftTables> tables_;
-  Rows scratch_;
+  Rows samples_;
+  Spectrum weighted_;
 };
 
 }  // namespace quell
