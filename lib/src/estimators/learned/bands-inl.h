@@ -1,0 +1,59 @@
+// From bins to bands and back.
+#if defined(QUELL_ESTIMATORS_LEARNED_BANDS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef QUELL_ESTIMATORS_LEARNED_BANDS_INL_H_
+#undef QUELL_ESTIMATORS_LEARNED_BANDS_INL_H_
+#else
+#define QUELL_ESTIMATORS_LEARNED_BANDS_INL_H_
+#endif
+
+#include "estimators/learned/bands.h"
+#include "simd/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace quell::HWY_NAMESPACE {
+
+// The weighted mean of `power` in each band.
+HWY_INLINE void AverageInBands(const BandTables& tables, const float* power, float* bands) {
+  const hn::CappedTag<float, BandTables::kWeightGroup> group;
+  const float* weight = tables.weights.data();
+  for (int band = 0; band < kBands; ++band) {
+    const auto [first_bin, groups] = tables.spans[band];
+    const int count = groups * BandTables::kWeightGroup;
+    auto sum = hn::Zero(group);
+    for (int i = 0; i < count; i += hn::MaxLanes(group)) {
+      sum = hn::MulAdd(hn::Load(group, weight + i), hn::LoadU(group, power + first_bin + i), sum);
+    }
+    bands[band] = hn::GetLane(hn::SumOfLanes(group, sum));
+    weight += count;
+  }
+}
+
+// Interpolates band values for one vector of bins. The band rises by at most one per bin, so one
+// load covers the vector, and a shuffle does the work of a gather.
+class BandsToBins {
+ public:
+  HWY_INLINE BandsToBins(const BandTables& tables, int k)
+      : first_(tables.lower_band[k]),
+        offsets_(hn::IndicesFromVec(
+            kFloats, hn::Load(Ints(), tables.lower_band.data() + k) - hn::Set(Ints(), first_))),
+        fraction_(Read(tables.fraction.data() + k)) {}
+
+  // Reads up to a vector past the last band.
+  HWY_INLINE V operator()(const float* bands) const {
+    const V lower = hn::TableLookupLanes(Read(bands + first_), offsets_);
+    const V upper = hn::TableLookupLanes(Read(bands + first_ + 1), offsets_);
+    return hn::MulAdd(fraction_, upper - lower, lower);
+  }
+
+ private:
+  using Ints = hn::RebindToSigned<Floats>;
+
+  int first_;
+  decltype(hn::IndicesFromVec(kFloats, hn::Zero(Ints()))) offsets_;
+  V fraction_;
+};
+
+}  // namespace quell::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
