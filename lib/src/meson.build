@@ -1,0 +1,72 @@
+hwy_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
+
+if get_option('fft') == 'fftw'
+  # The planner's lock is in the threads library, which pkg-config omits.
+  fft_deps = [dependency('fftw3f'), cpp.find_library('fftw3f_threads')]
+else
+  fft_deps = [dependency('kissfft-float')]
+endif
+
+core_sources = files(
+  'estimators/imcra.cc',
+  'estimators/learned/bands.cc',
+  'estimators/learned/features.cc',
+  'estimators/mcra.cc',
+  'estimators/minimum_statistics.cc',
+  'estimators/mmse.cc',
+  'estimators/regional.cc',
+  'estimators/regional_calibration.cc',
+  'estimators/spp_mmse.cc',
+  'estimators/table.cc',
+  'gain/cepstral_snr.cc',
+  'gain/gain_rules.cc',
+  'gain/omlsa.cc',
+  'gain/prior_snr.cc',
+  'settings/settings.cc',
+  'settings/table.cc',
+  'settings/tuning.cc',
+  'spectral/fft_' + get_option('fft') + '.cc',
+  'spectral/framing.cc',
+  'spectral/real_fft.cc',
+  'spectral/stft.cc',
+  'stream/chain.cc',
+  'stream/engine.cc',
+  'stream/meter.cc',
+  'stream/sample_io.cc',
+  'suppressor.cc',
+)
+
+# Kernels hold vectors in classes and use operators, which scalable vectors do not allow.
+# SSSE3 would serve only processors from before 2011.
+simd_args = [
+  '-DHWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)',
+  cpp.get_supported_arguments('-Wno-psabi'),
+]
+public_include = include_directories('../include')
+core_deps = [hwy_dep, fft_deps, glib_dep, threads_dep]
+
+core = static_library('quell-core', core_sources,
+  include_directories: public_include,
+  dependencies: core_deps,
+  cpp_args: simd_args,
+  gnu_symbol_visibility: 'inlineshidden',
+  pic: true,
+)
+
+libquell = library('quell',
+  link_whole: core,
+  dependencies: core_deps,
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
+
+quell_dep = declare_dependency(link_with: libquell, include_directories: public_include)
+
+# The stages themselves, for the lab, the trainer and the tests.
+quell_internal_dep = declare_dependency(
+  link_with: core,
+  include_directories: [public_include, include_directories('.')],
+  compile_args: simd_args,
+  dependencies: core_deps,
+)
