@@ -5,3 +5,5 @@ endif
 
 # Test code is not worth optimising; the library under test is.
 test_options = ['optimization=0']
+
+subdir('unit')

@@ -1,0 +1,102 @@
+// A program of its own, because it replaces the C library's allocator.
+#include <gtest/gtest.h>
+#include <malloc.h>
+
+#include <cfenv>
+
+#include "streams.h"
+
+namespace {
+long allocations = 0;
+}  // namespace
+
+extern "C" {
+void* __libc_malloc(std::size_t);
+void* __libc_calloc(std::size_t, std::size_t);
+void* __libc_realloc(void*, std::size_t);
+void* __libc_memalign(std::size_t, std::size_t);
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
+void* malloc(std::size_t size) noexcept { return ++allocations, __libc_malloc(size); }
+void* calloc(std::size_t count, std::size_t size) noexcept {
+  return ++allocations, __libc_calloc(count, size);
+}
+void* realloc(void* memory, std::size_t size) noexcept {
+  return ++allocations, __libc_realloc(memory, size);
+}
+void* memalign(std::size_t alignment, std::size_t size) noexcept {
+  return ++allocations, __libc_memalign(alignment, size);
+}
+void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return memalign(alignment, size);
+}
+int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexcept {
+  *memory = memalign(alignment, size);
+  return *memory != nullptr ? 0 : ENOMEM;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+}
+
+namespace quell::test {
+namespace {
+
+TEST(RealTime, ProcessingNeverAllocatesAtAnyRateLatencyOrSetting) {
+  std::mt19937 random(1);
+  for (const int rate : {8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200,
+                         96000, 128000, 176400, 192000}) {
+    const Signal noise = WhiteNoise(0.1, rate, -30);
+    for (const int latency : {8, 16, 20, 32}) {
+      Suppressor suppressor(Settings().Set(Setting::kLatency, latency));
+      const long before_configuring = allocations;
+      suppressor.Configure({rate, 2});
+      ASSERT_GT(allocations, before_configuring) << "the counter is not in place";
+
+      Signal block = noise;
+      const long before = allocations;
+      for (int step = 0; step < 21; ++step) {
+        suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, step % 7));
+        std::ranges::copy(noise, block.begin());
+        suppressor.Process(AudioBlock::Interleaved(block.data(), block.size() / 2));
+        suppressor.meters();
+      }
+      suppressor.Drain(AudioBlock::Interleaved(block.data(), suppressor.delay()));
+      suppressor.Reset();
+      ASSERT_EQ(allocations, before) << rate << " Hz, " << latency << " ms";
+    }
+  }
+}
+
+TEST(RealTime, AMono48kHzStreamHoldsUnder256KiBOfItsOwn) {
+  const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  for (const int latency : {8, 20, 32}) {
+    const Settings settings = Settings().Set(Setting::kLatency, latency);
+    const std::size_t with_none = in_use();
+    Suppressor first(settings);
+    first.Configure({48000, 1});
+    const std::size_t with_one = in_use();
+    Suppressor second(settings);
+    second.Configure({48000, 1});
+    const std::size_t own = in_use() - with_one;
+    EXPECT_LT(own, 256 * 1024) << latency;
+    EXPECT_GT(with_one - with_none, own + 8 * 1024) << "the tables are not shared";
+    RecordProperty("bytes_at_" + std::to_string(latency) + "_ms", static_cast<int>(own));
+  }
+}
+
+TEST(RealTime, TheCallersFloatingPointModeNeitherChangesNorMatters) {
+  const Signal input = WhiteNoise(0.2, 16000, -30);
+  const Signal expected = Clean(input, 16000);
+  std::fesetround(FE_UPWARD);
+  const Signal output = Clean(input, 16000);
+  volatile float tiny = 1e-38F;
+  const volatile float denormal = tiny / 64;
+  volatile float one = 1;
+  const volatile float rounded_up = one + tiny;
+  std::fesetround(FE_TONEAREST);
+  EXPECT_GT(rounded_up, 1);
+  EXPECT_GT(denormal, 0);
+  EXPECT_EQ(output, expected);
+}
+
+}  // namespace
+}  // namespace quell::test

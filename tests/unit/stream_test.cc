@@ -1,0 +1,181 @@
+// What the suppressor does with samples, whatever they sound like.
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <limits>
+
+#include "streams.h"
+#include "targets.h"
+
+namespace quell::test {
+namespace {
+
+constexpr int kRates[] = {8000, 11025, 16000, 22050, 44100, 48000, 96000, 192000};
+
+Signal Noisy(double seconds, int rate, unsigned seed = 1) {
+  return Add(WhiteNoise(seconds, rate, -35, seed), Speech(seconds, rate, -22, seed));
+}
+
+template <typename Integer>
+std::vector<Integer> Quantized(const Signal& signal) {
+  const double scale = -static_cast<double>(std::numeric_limits<Integer>::min());
+  std::vector<Integer> samples;
+  for (const float sample : signal) {
+    samples.push_back(
+        static_cast<Integer>(std::clamp(std::nearbyint(sample * scale), -scale, scale - 1)));
+  }
+  return samples;
+}
+
+TEST(Stream, OutputDoesNotDependOnBlockSizes) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 24; ++trial) {
+    const int rate = kRates[trial % 6];
+    const int channels = 1 + trial % 3;
+    const Settings settings = RandomSettings(random);
+    const Signal input = Slice(Noisy(0.4 * channels, rate), channels, 0, Samples(0.3, rate));
+    Suppressor suppressor(settings);
+    suppressor.Configure({rate, channels});
+    Signal output = input;
+    for (std::size_t done = 0, total = input.size() / channels; done < total;) {
+      const std::size_t frames =
+          std::min<std::size_t>(random() % (trial % 2 ? 5 : 900), total - done);
+      ASSERT_EQ(suppressor.Process(AudioBlock::Interleaved(&output[done * channels], frames)),
+                Status::kOk);
+      done += frames;
+    }
+    ASSERT_EQ(Finish(suppressor, output, channels), Clean(input, rate, settings, channels))
+        << trial;
+  }
+}
+
+TEST(Stream, AnySettingsChangedAtAnyTimeKeepHostileAudioFiniteAndBounded) {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 40; ++trial) {
+    const int rate = kRates[trial % 5];
+    Suppressor suppressor(RandomSettings(random));
+    suppressor.Configure({rate, 1});
+    for (int step = 0; step < 10; ++step) {
+      const double level_db = std::array{-900, -190, -80, -20, 80}[random() % 5];
+      Signal block =
+          WhiteNoise(0.01 + 0.1 * static_cast<double>(random() % 4), rate, level_db, random());
+      if (random() % 4 == 0) std::ranges::fill(block, block[0]);
+      for (const float sample : Feed(suppressor, block)) ASSERT_LT(std::abs(sample), 1e6F) << trial;
+      const Meters meters = suppressor.meters();
+      ASSERT_TRUE(std::isfinite(meters.voice_probability + meters.noise_level + meters.snr))
+          << trial;
+      if (random() % 2 == 0) suppressor.SetAll(RandomSettings(random));
+      if (random() % 8 == 0) suppressor.Configure({rate, 1});
+    }
+  }
+}
+
+TEST(Stream, BypassAndZeroAttenuationGiveTheInputBitForBitAtAnyLength) {
+  for (const int rate : kRates) {
+    for (const Settings& settings :
+         {Settings().Set(Setting::kBypass, true).Parse("output", "noise"),
+          Settings().Set(Setting::kMaxAttenuation, 0).Parse("latency", "8")}) {
+      for (const int length : {0, 1, rate / 100 - 1, rate / 50 + 1, rate / 10}) {
+        Signal input = WhiteNoise(1, length, -20);
+        if (length > 3) input[1] = -0.0F, input[2] = 1e-42F;
+        const Signal output = Clean(input, rate, settings);
+        ASSERT_EQ(output.size(), input.size());
+        ASSERT_TRUE(length == 0 ||
+                    std::memcmp(output.data(), input.data(), length * sizeof(float)) == 0);
+      }
+    }
+  }
+}
+
+TEST(Stream, SpeechAndNoiseAddUpToTheInput) {
+  const Signal input = Noisy(1, 16000);
+  const Signal noise = Clean(input, 16000, Settings().Set(Setting::kOutput, Output::kNoise));
+  EXPECT_GT(LevelDb(noise), -45);
+  EXPECT_GT(SdrDb(input, Add(Clean(input, 16000), noise)), 130);
+}
+
+TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
+  for (const int channels : {1, 2, 3}) {
+    const auto pcm = Quantized<std::int16_t>(Slice(Noisy(1, 16000), channels, 0, 3001));
+    Signal input(pcm.begin(), pcm.end());
+    for (float& sample : input) sample /= 32768;
+    ForEachTarget([&] {
+      const Signal expected = Clean(input, 11025, {}, channels);
+      EXPECT_EQ(Clean(pcm, 11025, {}, channels), Quantized<std::int16_t>(expected));
+      EXPECT_EQ(Clean(Quantized<std::int32_t>(input), 11025, {}, channels),
+                Quantized<std::int32_t>(expected));
+      const auto doubles =
+          Clean(std::vector<double>(input.begin(), input.end()), 11025, {}, channels);
+      EXPECT_EQ(Signal(doubles.begin(), doubles.end()), expected);
+
+      std::vector<Signal> planes(channels);
+      std::vector<float*> pointers(channels);
+      for (int c = 0; c < channels; ++c)
+        pointers[c] = (planes[c] = Channel(input, c, channels)).data();
+      Suppressor planar;
+      Suppressor interleaved;
+      planar.Configure({11025, channels});
+      interleaved.Configure({11025, channels});
+      planar.Process(AudioBlock::Planar(pointers.data(), planes[0].size()));
+      EXPECT_EQ(planes.back(), Channel(Feed(interleaved, input, channels), channels - 1, channels));
+    });
+  }
+}
+
+TEST(Stream, ClippedIntegersSaturateAndNeverWrap) {
+  Signal input = Add(WhiteNoise(1, 16000, -10), Speech(1, 16000, 10));
+  for (float& sample : input)
+    sample = std::round(std::clamp(sample, -1.0F, 0.9999F) * 32768) / 32768;
+  ForEachTarget([&] {
+    const Signal expected = Clean(input, 16000);
+    ASSERT_GT(std::ranges::max(expected), 1);
+    EXPECT_EQ(Clean(Quantized<std::int16_t>(input), 16000), Quantized<std::int16_t>(expected));
+    EXPECT_EQ(Clean(Quantized<std::int32_t>(input), 16000), Quantized<std::int32_t>(expected));
+  });
+}
+
+TEST(Stream, WholeHopsSaveAHopOfDelayAndChangeNothingElse) {
+  const Signal input = Noisy(0.5, 48000);
+  Suppressor suppressor;
+  suppressor.Configure({.rate = 48000, .channels = 1, .whole_hops = true});
+  EXPECT_EQ(suppressor.delay(), 480);
+  EXPECT_EQ(Finish(suppressor, Feed(suppressor, input)), Clean(input, 48000));
+  Signal block(481);
+  EXPECT_EQ(suppressor.Process(AudioBlock::Interleaved(block.data(), 481)), Status::kPartialHop);
+}
+
+TEST(Stream, NothingFromBeforeAFlushComesOutAndAResetForgetsAll) {
+  const Signal input = Noisy(0.5, 16000);
+  Suppressor suppressor;
+  suppressor.Configure({16000, 1});
+  Feed(suppressor, WhiteNoise(0.333, 16000, -10));
+  suppressor.Flush();
+  EXPECT_EQ(Slice(Feed(suppressor, input), 16000, 0, 0.02), Silence(0.02, 16000));
+  suppressor.Reset();
+  EXPECT_EQ(Finish(suppressor, Feed(suppressor, input)), Clean(input, 16000));
+}
+
+TEST(Stream, RefusesABadFormatAndGoesOnWithTheOldOne) {
+  Suppressor suppressor;
+  float sample = 0;
+  EXPECT_EQ(suppressor.Process(AudioBlock::Interleaved(&sample, 1)), Status::kNotConfigured);
+  suppressor.Configure({16000, 1});
+  EXPECT_THAT(
+      [&] {
+        suppressor.Configure({7999, 1});
+      },
+      testing::ThrowsMessage<Error>(testing::HasSubstr("from 8000 to 192000, not 7999")));
+  EXPECT_THROW(suppressor.Configure({16000, 65}), Error);
+  EXPECT_EQ(suppressor.delay(), 320);
+  EXPECT_EQ(suppressor.Drain(AudioBlock::Interleaved(&sample, 1)), Status::kBadFormat);
+}
+
+TEST(MeanSquare, IsZeroOnlyForSilence) {
+  std::vector<std::int16_t> samples(3001);
+  EXPECT_EQ(MeanSquare(AudioBlock::Interleaved(samples.data(), 3001), 1), 0);
+  samples.back() = -1;
+  EXPECT_DOUBLE_EQ(MeanSquare(AudioBlock::Interleaved(samples.data(), 3001), 1), 0x1p-30 / 3001);
+}
+
+}  // namespace
+}  // namespace quell::test
