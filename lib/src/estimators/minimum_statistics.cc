@@ -48,11 +48,11 @@ class MinimumStatistics final : public NoiseEstimator {
 
   void Tune(const Tuning& tuning) override { most_alpha_ = tuning.spectrum_smoothing; }
 
-  void Start(bool /*settled*/) override {
+  void Start(bool settled) override {
     for (const int row : {kSmoothed, kMean, kMinimum}) rows_.Copy(row, rows_[kNoise]);
     rows_.Fill(kCandidate, kNoMinimum);
     rows_.Fill(kSubCandidate, kNoMinimum);
-    ring_.Fill(rows_[kCandidate]);
+    ring_.Fill(settled ? rows_[kNoise] : rows_[kCandidate]);
     correction_ = 1;
     frames_ = 0;
     position_ = subwindow_hops_;
