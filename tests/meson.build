@@ -7,3 +7,7 @@ endif
 test_options = ['optimization=0']
 
 subdir('unit')
+
+if gst_audio_dep.found()
+  subdir('element')
+endif
