@@ -7,6 +7,7 @@ endif
 test_options = ['optimization=0']
 
 subdir('unit')
+subdir('lab')
 
 if gst_audio_dep.found()
   subdir('element')

@@ -22,6 +22,8 @@ core_sources = files(
   'gain/gain_rules.cc',
   'gain/omlsa.cc',
   'gain/prior_snr.cc',
+  'settings/preset_file.cc',
+  'settings/presets.cc',
   'settings/settings.cc',
   'settings/table.cc',
   'settings/tuning.cc',
@@ -35,6 +37,14 @@ core_sources = files(
   'stream/sample_io.cc',
   'suppressor.cc',
 )
+
+# The shipped presets are compiled in, so that they work wherever the library is. The installed
+# copy is for people to read, and for programs that look into GStreamer's preset folder.
+shipped_presets = 'settings/GstNoiseSuppress.prs'
+configure_file(input: 'settings/shipped_presets.h.in', output: 'shipped_presets.h',
+  configuration: {'VERSION': meson.project_version(), 'PRESETS': import('fs').read(shipped_presets)},
+)
+install_data(shipped_presets, install_dir: get_option('datadir') / 'gstreamer-1.0' / 'presets')
 
 # Kernels hold vectors in classes and use operators, which scalable vectors do not allow.
 # SSSE3 would serve only processors from before 2011.
