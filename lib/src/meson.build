@@ -8,6 +8,7 @@ else
 endif
 
 core_sources = files(
+  'c_api.cc',
   'estimators/imcra.cc',
   'estimators/learned/bands.cc',
   'estimators/learned/features.cc',
