@@ -20,12 +20,14 @@
 #include <utility>
 
 #include "debug.h"
+#include "presets.h"
 #include "properties.h"
 #include "sample_bridge.h"
 
 GST_DEBUG_CATEGORY(gst_noise_suppress_debug);
 
-G_DEFINE_TYPE(GstNoiseSuppress, gst_noise_suppress, GST_TYPE_AUDIO_FILTER)
+G_DEFINE_TYPE_WITH_CODE(GstNoiseSuppress, gst_noise_suppress, GST_TYPE_AUDIO_FILTER,
+                        G_IMPLEMENT_INTERFACE(GST_TYPE_PRESET, quell::gst::InitPresetInterface))
 GST_ELEMENT_REGISTER_DEFINE(noisesuppress, "noisesuppress", GST_RANK_NONE, GST_TYPE_NOISE_SUPPRESS)
 
 namespace {

@@ -11,6 +11,7 @@ element_test_sources = files(
   'main.cc',
   'meters_test.cc',
   'pipelines_test.cc',
+  'presets_test.cc',
   'random_stream_test.cc',
   'streams_test.cc',
 )

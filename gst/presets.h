@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glib.h>
+
+namespace quell::gst {
+
+// GstPreset on the library's preset files. GStreamer's own implementation would not know the
+// built-in presets or `preset-file`, and applies half of a bad preset without a word.
+void InitPresetInterface(gpointer interface, gpointer data);
+
+}  // namespace quell::gst
