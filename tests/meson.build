@@ -11,4 +11,5 @@ subdir('lab')
 
 if gst_audio_dep.found()
   subdir('element')
+  subdir('examples')
 endif

@@ -1,0 +1,24 @@
+examples = [
+  executable('audio_callback', 'audio_callback.c',
+    dependencies: [quell_dep, cpp.find_library('m')],
+  ),
+  executable('follow_noise', 'follow_noise.c', dependencies: gst_audio_dep),
+  executable('live_call', 'live_call.c', dependencies: gst_audio_dep),
+]
+
+# These load the plugin into the system's programs, which have no sanitizer run time.
+if get_option('default_library') != 'static' and get_option('b_sanitize') == 'none'
+  python = find_program('python3')
+  options = {
+    'depends': [examples, gstquell],
+    'env': {
+      'GST_PLUGIN_PATH': plugin_build_dir,
+      'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+    },
+    'suite': 'examples',
+    'timeout': 300,
+  }
+  test('examples', python, args: [files('examples_test.py'), meson.current_build_dir()],
+    kwargs: options)
+  test('recipes', python, args: files('recipes_test.py'), kwargs: options)
+endif
