@@ -8,6 +8,11 @@ project('quell', 'c', 'cpp',
 cpp = meson.get_compiler('cpp')
 glib_dep = dependency('glib-2.0')
 threads_dep = dependency('threads')
+pkgconfig = import('pkgconfig')
+
+# Outside /usr the loader would need ldconfig or LD_LIBRARY_PATH to find libquell.
+prefix = get_option('prefix')
+libquell_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
 
 subdir('lib')
 subdir('gst')

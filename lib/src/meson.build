@@ -67,12 +67,23 @@ core = static_library('quell-core', core_sources,
 libquell = library('quell',
   link_whole: core,
   dependencies: core_deps,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libquell.map',
+  link_depends: 'libquell.map',
   version: meson.project_version(),
   soversion: 0,
   install: true,
 )
 
+install_subdir('../include/quell', install_dir: get_option('includedir'))
+pkgconfig.generate(libquell,
+  name: 'Quell',
+  filebase: 'quell',
+  description: 'Noise suppression for speech',
+  libraries_private: '-lstdc++ -lm',
+)
+
 quell_dep = declare_dependency(link_with: libquell, include_directories: public_include)
+meson.override_dependency('quell', quell_dep)
 
 # The stages themselves, for the lab, the trainer and the tests.
 quell_internal_dep = declare_dependency(
