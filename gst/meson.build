@@ -47,8 +47,11 @@ gstquell = library('gstquell',
 # For programs that register the plugin themselves, with GST_PLUGIN_STATIC_REGISTER(quell).
 gstquell_dep = declare_dependency(link_with: gstquell, dependencies: gst_audio_dep)
 meson.override_dependency('gstquell', gstquell_dep)
-if get_option('default_library') != 'shared'
-  pkgconfig.generate(gstquell, description: 'The noisesuppress element, for static linking')
+if get_option('default_library') == 'static'
+  pkgconfig.generate(gstquell,
+    description: 'The noisesuppress element, for static linking',
+    install_dir: get_option('libdir') / 'pkgconfig',
+  )
 endif
 
 plugin_build_dir = meson.current_build_dir()
