@@ -75,11 +75,13 @@ libquell = library('quell',
 )
 
 install_subdir('../include/quell', install_dir: get_option('includedir'))
+cpp_runtime = ['-lstdc++', '-lm']  # for C programs that link the static library
 pkgconfig.generate(libquell,
   name: 'Quell',
   filebase: 'quell',
   description: 'Noise suppression for speech',
-  libraries_private: '-lstdc++ -lm',
+  libraries: get_option('default_library') == 'static' ? cpp_runtime : [],
+  libraries_private: cpp_runtime,
 )
 
 quell_dep = declare_dependency(link_with: libquell, include_directories: public_include)
