@@ -20,17 +20,25 @@ if get_option('fft') == 'fftw'
   element_test_sources += files('fftw_neighbour_test.cc')
 endif
 
+element_test_env = environment({
+  'G_SLICE': 'always-malloc',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  # Scanning every plugin is slow, and makes GLib outgrow a table that it never frees.
+  'GST_PLUGIN_LOADING_WHITELIST':
+    'app,audiomixer,coreelements,coretracers,opus,rtp,rtpmanager,wavenc,wavparse',
+})
+# The tracer points to every object, which would hide leaks from a sanitizer.
+if get_option('b_sanitize') == 'none'
+  element_test_env.set('GST_TRACERS', 'leaks')
+endif
+
 test('element',
   executable('element_test', element_test_sources,
     include_directories: '..',
     dependencies: [element_test_deps, gstquell_dep, gtest_dep, quell_dep, threads_dep],
     override_options: test_options,
   ),
-  env: {
-    'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
-    'GST_TRACERS': 'leaks',
-    'G_SLICE': 'always-malloc',
-  },
+  env: element_test_env,
   suite: 'element',
   timeout: 600,
 )

@@ -29,6 +29,10 @@ def launch(line, folder):
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def is_installed(element):
+    return subprocess.run(["gst-inspect-1.0", "--exists", element], check=False).returncode == 0
+
+
 def level_after_one_second(messages, element):
     levels = re.findall(rf'"{element}".* rms=\(GValueArray\)< (-?[\d.]+)', messages)
     return float(levels[10])
@@ -47,6 +51,8 @@ class Recipes(unittest.TestCase):
             launch(INPUT_FILES, folder)
             for recipe in recipes:
                 with self.subTest(recipe=recipe):
+                    if "webrtcdsp" in recipe and not is_installed("webrtcdsp"):
+                        self.skipTest("webrtcdsp is in GStreamer's bad plugins")
                     line = recipe.replace("port=5004", f"port={peer.getsockname()[1]}")
                     for pattern, stand_in in STAND_INS.items():
                         line = re.sub(pattern, stand_in, line)
