@@ -1,2 +1,4 @@
 subdir('src')
+subdir('lab')
+subdir('cli')
 subdir('training')

@@ -1,0 +1,150 @@
+#include "cli/options.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+
+#include "cli/reference.h"
+
+namespace quell::cli {
+namespace {
+
+// `CLI::Range` lets NaN through.
+CLI::Validator Within(double min, double max) {
+  const std::string range = CLI::detail::to_string(min) + " to " + CLI::detail::to_string(max);
+  return {[=](const std::string& text) {
+            const double value = std::strtod(text.c_str(), nullptr);
+            return value >= min && value <= max ? "" : "must be from " + range + ", not " + text;
+          },
+          ""};
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "quell " QUELL_VERSION);
+    AddEnhance();
+    AddEval();
+    CLI::App* presets = AddCommand(app_, Command::kPresets, "presets", "List the presets");
+    presets->add_option("--preset-file", options_.preset_file, "Look here, not in the usual places")
+        ->type_name("FILE");
+    AddCommand(app_, Command::kSettings, "settings", "Print the settings reference as Markdown");
+  }
+
+  Options Parse(std::vector<std::string> reversed_arguments) {
+    try {
+      app_.parse(reversed_arguments);
+    } catch (const CLI::ParseError& error) {
+      std::exit(app_.exit(error) == 0 ? 0 : kUsageError);
+    }
+    return options_;
+  }
+
+ private:
+  CLI::App* AddCommand(CLI::App& parent, Command command, const char* name, const char* help) {
+    CLI::App* app = parent.add_subcommand(name, help);
+    app->callback([this, command] { options_.command = command; });
+    app->add_flag("--json", options_.json, "Print one JSON document");
+    return app;
+  }
+
+  void AddSettings(CLI::App* app) {
+    CLI::Option* preset =
+        app->add_option("--preset", options_.preset, "Start from a preset; see `quell presets`");
+    preset->type_name("NAME")->group("Settings");
+    app->add_option("--preset-file", options_.preset_file, "The file that holds the preset")
+        ->type_name("FILE")
+        ->needs(preset)
+        ->group("Settings");
+    for (const SettingInfo& info : AllSettings()) {
+      const std::string help = std::string(info.description) + " (" + AllowedValues(info) +
+                               "; default " + Settings().Text(info.id) + ")";
+      const auto store = [this, &info](const std::string& text) {
+        options_.settings[info.id] = text;
+      };
+      app->add_option_function<std::string>(std::string("--") + info.name, store, help)
+          ->type_name(info.type == SettingType::kBoolean ? "[BOOL]" : "VALUE")
+          ->group("Settings");
+    }
+  }
+
+  void AddPlot(CLI::App* app, const char* help) {
+    app->add_option("--plot", options_.plot, help)->type_name("FILE.png");
+  }
+
+  CLI::Option* AddScorer(CLI::App* app) {
+    return app
+        ->add_option("--scorer", options_.scorer,
+                     "A program that computes PESQ, such as quell-pesq")
+        ->type_name("COMMAND");
+  }
+
+  // Returns the option for the noise.
+  CLI::Option* AddMaterial(CLI::App* app) {
+    app->add_option("--clean", options_.clean, "Clean speech")->type_name("PATH")->required();
+    CLI::Option* noise = app->add_option("--noise", options_.noise, "Noise to add to it");
+    CLI::Option* snr = app->add_option("--snr", options_.snrs_db, "The SNR; several take turns");
+    snr->type_name("DB")->delimiter(',')->check(Within(-60, 60))->needs(noise);
+    return noise->type_name("PATH")->needs(snr);
+  }
+
+  void AddEnhance() {
+    CLI::App* app = AddCommand(app_, Command::kEnhance, "enhance", "Remove noise from recordings");
+    app->add_option("IN", options_.input, "A file or a folder")->type_name("")->required();
+    app->add_option("OUT", options_.output, "A file or a folder")->type_name("")->required();
+    app->add_flag("--in-place", options_.in_place, "Let OUT be IN, and replace it");
+    AddPlot(app, "Draw the first file's spectrogram before and after");
+    AddSettings(app);
+  }
+
+  void AddEval() {
+    CLI::App* app = AddCommand(app_, Command::kEval, "eval", "Measure against clean speech");
+    app->footer(
+        "A PATH is a file or a folder. To compare estimators: --estimator imcra,mmse or all.");
+    CLI::Option* noise = AddMaterial(app);
+    CLI::Option* noisy =
+        app->add_option("--noisy", options_.noisy, "Noisy speech to enhance and score");
+    noisy->type_name("PATH")->excludes(noise);
+    app->add_option("--enhanced", options_.enhanced, "Speech to score as it is")
+        ->type_name("PATH")
+        ->excludes(noise)
+        ->excludes(noisy);
+    app->add_option("--metrics", options_.metrics, "Only these, as in stoi,si_sdr")
+        ->type_name("NAME")
+        ->delimiter(',');
+    AddScorer(app);
+    app->add_flag("--per-file", options_.per_file, "Print a row for each file too");
+    app->add_flag("--no-baseline", options_.no_baseline, "Do not score the unprocessed audio");
+    AddPlot(app, "Draw the first file's spectrograms and, with --noise, the tracked noise");
+    AddSettings(app);
+  }
+
+  Options options_;
+  CLI::App app_{"Removes noise from speech, measures the result, and tunes the settings.", "quell"};
+};
+
+bool IsBareSwitch(const std::string& argument, const char* next) {
+  for (const SettingInfo& info : AllSettings()) {
+    if (info.type != SettingType::kBoolean || argument != std::string("--") + info.name) continue;
+    try {
+      Settings().Parse(info.name, next != nullptr ? next : "");
+    } catch (const Error&) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Options ParseArguments(int argc, char** argv) {
+  std::vector<std::string> reversed;
+  for (int i = argc - 1; i > 0; --i) {
+    reversed.emplace_back(argv[i]);
+    // A switch takes the next word only if that is a truth value, and not a file name.
+    if (IsBareSwitch(argv[i], argv[i + 1])) reversed.back() += "=true";
+  }
+  return Parser().Parse(reversed);
+}
+
+}  // namespace quell::cli

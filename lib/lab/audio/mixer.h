@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "lab/audio/folder.h"
+#include "lab/kernels.h"
+
+namespace quell::lab {
+
+// Whether there is nothing but a constant and 16-bit dither.
+bool IsSilent(Samples samples);
+
+struct MonoSound {
+  // The mean of a file's channels. Silence throws `FileError`.
+  static MonoSound Load(const std::filesystem::path& path);
+
+  std::string name;
+  int rate;
+  std::vector<float> samples;
+};
+
+struct Mixture {
+  // Adds `source` from `offset` on, looped if need be, at an SNR over the whole length.
+  Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, double snr_db);
+
+  MonoSound clean;
+  std::vector<float> noise;
+  std::vector<float> noisy;
+  double noise_gain;  // by which `source` was scaled
+};
+
+// Deals noises, stretches of them and SNRs to sentences in turn, the same way on every run.
+class Mixer {
+ public:
+  Mixer(const std::filesystem::path& noise, std::vector<double> snrs_db, Remarks& remarks);
+
+  // The noise is resampled to the rate of the speech. Threads may call this at the same time.
+  Mixture Mix(MonoSound speech, std::size_t turn);
+
+ private:
+  const MonoSound& Noise(std::size_t index, int rate);
+
+  std::vector<MonoSound> noises_;
+  std::vector<double> snrs_db_;
+  std::mutex mutex_;
+  std::map<std::pair<std::size_t, int>, MonoSound> resampled_;
+};
+
+// Cuts a recording into equal parts, give or take, at its quietest moments. Silent parts are
+// dropped.
+std::vector<MonoSound> CutAtPauses(const MonoSound& speech, std::size_t parts);
+
+}  // namespace quell::lab

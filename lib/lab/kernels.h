@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "simd/rows.h"
+
+namespace quell::lab {
+
+using Samples = std::span<const float>;
+
+// Fixed weighted sums over runs of an array: the bands of a spectrum, or a resampler's phases.
+struct WeightedSums {
+  struct Run {
+    int first;
+    AlignedVector<float> weights;  // padded with zeros to whole vectors
+  };
+
+  void Add(int first, std::span<const double> weights);
+  // Writes one sum per run, `repeats` times, moving `stride` values on each time. It reads up to
+  // `kVectorFloats` finite values past a run's end.
+  void Apply(const float* values, float* sums, std::size_t repeats = 1, int stride = 0) const;
+
+  std::vector<Run> runs;
+};
+
+// The autocorrelation of windowed frames, in double precision.
+class Autocorrelator {
+ public:
+  Autocorrelator(std::vector<double> window, int max_lag);
+
+  // Lags 0 to `max_lag` of (frame + offset) * window. They are valid until the next call.
+  std::span<const double> Lags(const float* frame, double offset = 0);
+
+ private:
+  std::vector<double> window_;
+  AlignedVector<double> windowed_;
+  std::vector<double> lags_;
+};
+
+// Replaces each value by (value + offset) ^ exponent.
+void RaiseToPower(std::span<float> values, float offset, float exponent);
+
+// The mean of |10 log10(a / b)| over `count` positive values of two `Rows`.
+float MeanDistanceDb(const float* a, const float* b, int count);
+
+}  // namespace quell::lab
