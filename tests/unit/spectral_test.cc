@@ -22,14 +22,15 @@ TEST(RealFft, IsTheDiscreteFourierTransformOnEveryTarget) {
     ForEachTarget([&] {
       const RealFft fft(size);
       Rows time(3, size);
-      Rows bins(2, size / 2 + 1);
+      Rows bins(3, size / 2 + 1);
       time.Copy(0, signal.data());
       fft.Forward(time[0], bins[0], bins[1], time[1]);
       for (int k = 0; k <= size / 2; ++k) {
         ASSERT_LT(std::abs(std::complex<double>(bins[0][k], bins[1][k]) - expected[k]), 2e-5) << k;
       }
-      fft.Inverse(bins[0], bins[1], time[2], time[1]);
-      for (int n = 0; n < size; ++n) ASSERT_NEAR(time[2][n] / size, signal[n], 2e-6) << n;
+      bins.Fill(2, 1.0F / size);
+      fft.Inverse(bins[0], bins[1], bins[2], time[2], time[1]);
+      for (int n = 0; n < size; ++n) ASSERT_NEAR(time[2][n], signal[n], 2e-6) << n;
     });
   }
 }

@@ -27,13 +27,30 @@ std::vector<Integer> Quantized(const Signal& signal) {
   return samples;
 }
 
+std::vector<Int24> Packed(const std::vector<std::int16_t>& pcm) {
+  std::vector<Int24> samples(pcm.size());
+  std::ranges::transform(pcm, samples.begin(), [](int sample) {
+    return Int24{{0, static_cast<std::uint8_t>(sample), static_cast<std::uint8_t>(sample >> 8)}};
+  });
+  return samples;
+}
+
+void ExpectNear24(const std::vector<Int24>& samples, const Signal& expected) {
+  for (std::size_t n = 0; n < expected.size(); ++n) {
+    const auto& [low, middle, high] = samples.at(n).bytes;
+    const int value = static_cast<std::int8_t>(high) * 65536 + middle * 256 + low;
+    ASSERT_NEAR(value, std::clamp(expected[n] * 0x1p23, -0x1p23, 0x1p23 - 1), 0.5) << n;
+  }
+}
+
 TEST(Stream, OutputDoesNotDependOnBlockSizes) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 24; ++trial) {
     const int rate = kRates[trial % 6];
-    const int channels = 1 + trial % 3;
+    const int channels = std::array{1, 2, 3, 4, 12}[trial % 5];
     const Settings settings = RandomSettings(random);
-    const Signal input = Slice(Noisy(0.4 * channels, rate), channels, 0, Samples(0.3, rate));
+    const Signal input =
+        Slice(WhiteNoise(0.4 * channels, rate, -30), channels, 0, Samples(0.3, rate));
     Suppressor suppressor(settings);
     suppressor.Configure({rate, channels});
     Signal output = input;
@@ -95,8 +112,8 @@ TEST(Stream, SpeechAndNoiseAddUpToTheInput) {
 }
 
 TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
-  for (const int channels : {1, 2, 3}) {
-    const auto pcm = Quantized<std::int16_t>(Slice(Noisy(1, 16000), channels, 0, 3001));
+  for (const int channels : {1, 2, 3, 6, 8}) {
+    const auto pcm = Quantized<std::int16_t>(Slice(Noisy(1, 16000), channels, 0, 1001));
     Signal input(pcm.begin(), pcm.end());
     for (float& sample : input) sample /= 32768;
     ForEachTarget([&] {
@@ -104,6 +121,7 @@ TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
       EXPECT_EQ(Clean(pcm, 11025, {}, channels), Quantized<std::int16_t>(expected));
       EXPECT_EQ(Clean(Quantized<std::int32_t>(input), 11025, {}, channels),
                 Quantized<std::int32_t>(expected));
+      ExpectNear24(Clean(Packed(pcm), 11025, {}, channels), expected);
       const auto doubles =
           Clean(std::vector<double>(input.begin(), input.end()), 11025, {}, channels);
       EXPECT_EQ(Signal(doubles.begin(), doubles.end()), expected);
@@ -126,11 +144,16 @@ TEST(Stream, ClippedIntegersSaturateAndNeverWrap) {
   Signal input = Add(WhiteNoise(1, 16000, -10), Speech(1, 16000, 10));
   for (float& sample : input)
     sample = std::round(std::clamp(sample, -1.0F, 0.9999F) * 32768) / 32768;
+  // Taking out the lows makes a square wave overshoot.
+  const Settings settings = Settings().Parse("estimator", "mcra").Parse("low-cut", "300");
   ForEachTarget([&] {
-    const Signal expected = Clean(input, 16000);
+    const Signal expected = Clean(input, 16000, settings);
     ASSERT_GT(std::ranges::max(expected), 1);
-    EXPECT_EQ(Clean(Quantized<std::int16_t>(input), 16000), Quantized<std::int16_t>(expected));
-    EXPECT_EQ(Clean(Quantized<std::int32_t>(input), 16000), Quantized<std::int32_t>(expected));
+    ExpectNear24(Clean(Packed(Quantized<std::int16_t>(input)), 16000, settings), expected);
+    EXPECT_EQ(Clean(Quantized<std::int16_t>(input), 16000, settings),
+              Quantized<std::int16_t>(expected));
+    EXPECT_EQ(Clean(Quantized<std::int32_t>(input), 16000, settings),
+              Quantized<std::int32_t>(expected));
   });
 }
 

@@ -7,10 +7,16 @@
 
 namespace quell {
 
+/// A signed sample in three bytes, the lowest first.
+struct Int24 {
+  std::uint8_t bytes[3];
+};
+
 /// Native-endian samples. Integers use their full range; floats have full scale at ±1.
-enum class SampleType { kInt16, kInt32, kFloat, kDouble };
+enum class SampleType { kInt16, kInt24, kInt32, kFloat, kDouble };
 
 constexpr SampleType TypeOf(const std::int16_t* /*samples*/) { return SampleType::kInt16; }
+constexpr SampleType TypeOf(const Int24* /*samples*/) { return SampleType::kInt24; }
 constexpr SampleType TypeOf(const std::int32_t* /*samples*/) { return SampleType::kInt32; }
 constexpr SampleType TypeOf(const float* /*samples*/) { return SampleType::kFloat; }
 constexpr SampleType TypeOf(const double* /*samples*/) { return SampleType::kDouble; }

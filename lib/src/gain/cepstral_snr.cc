@@ -27,6 +27,7 @@ class CepstralSnr final : public GainStage {
         pitch_alpha_(Rescale(0.15, kReferenceHopMs, framing)),
         first_pitch_(framing.rate / kHighestPitchHz),
         last_pitch_(std::min(framing.rate / kLowestPitchHz, framing.bins() - 1)) {
+    rows_.Fill(kInverseSize, 1.0F / static_cast<float>(framing.fft_size()));
     // The quefrencies below are those of 16 kHz.
     const double scale = framing.rate / 16000.0;
     pitch_reach_ = static_cast<int>(std::lround(2 * scale));
@@ -47,13 +48,12 @@ class CepstralSnr final : public GainStage {
   void Apply(GainFrame frame, const Tuning& /*tuning*/) override {
     float* real = rows_[kReal];
     float* cepstrum = time_[kCepstrum];
-    const float inverse_size = 1.0F / static_cast<float>(time_.size());
     for (int k = 0; k < frame.bins; k += kLanes) {
       const V snr = AtLeast(Read(frame.posterior + k) - 1.0F, kLeastSnr);
-      Write(inverse_size * Log(frame.noise_scale * Read(frame.noise + k) * snr), real + k);
+      Write(Log(frame.noise_scale * Read(frame.noise + k) * snr), real + k);
     }
     rows_.Fill(kImag, 0);
-    fft_->Inverse(real, rows_[kImag], cepstrum, time_[kScratch]);
+    fft_->Inverse(real, rows_[kImag], rows_[kInverseSize], cepstrum, time_[kScratch]);
 
     if (first_frame_) {
       rows_.Copy(kAlpha, rows_[kRestingAlpha]);
@@ -88,7 +88,7 @@ class CepstralSnr final : public GainStage {
   static constexpr float kLeastSnr = 0.0019952623F;  // -27 dB
   static constexpr float kLogBias = 0.2886F;         // half of Euler's constant
   enum TimeRow { kCepstrum, kScratch, kTimeRows };
-  enum Row { kReal, kImag, kSmoothed, kAlpha, kRestingAlpha, kRows };
+  enum Row { kReal, kImag, kSmoothed, kAlpha, kRestingAlpha, kInverseSize, kRows };
 
   void AdaptSmoothing(const float* cepstrum) {
     const int bins = rows_.size();

@@ -7,8 +7,9 @@
 #define QUELL_SIMD_VECTOR_INL_H_
 #endif
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+
+#include <numbers>
 
 #include "simd/rows.h"
 
@@ -38,8 +39,6 @@ HWY_INLINE V AtLeast(V value, float low) { return hn::Max(value, Splat(low)); }
 HWY_INLINE V AtMost(V value, float high) { return hn::Min(value, Splat(high)); }
 HWY_INLINE V Between(V value, float low, float high) { return AtMost(AtLeast(value, low), high); }
 HWY_INLINE V Square(V value) { return hn::Mul(value, value); }
-HWY_INLINE V Exp(V value) { return hn::Exp(kFloats, value); }
-HWY_INLINE V Log(V value) { return hn::Log(kFloats, value); }
 
 // alpha * previous + (1 - alpha) * input. Written as two products, it stays positive when the
 // terms are 200 dB apart; the shorter form with a difference does not.
@@ -91,6 +90,32 @@ HWY_INLINE V Polynomial(V x, const float (&coefficients)[kCount]) {
   V sum = Splat(coefficients[kCount - 1]);
   for (std::size_t i = kCount - 1; i-- > 0;) sum = hn::MulAdd(sum, x, Splat(coefficients[i]));
   return sum;
+}
+
+// Highway's own Exp and Log handle every float to the last bit, at three times the cost of these.
+
+// For x within ±87; the relative error is under 1e-5.
+HWY_INLINE V Exp(V x) {
+  constexpr float kPowerOfTwo[] = {0.99999919F, 0.69312197F, 0.24024981F, 0.055917039F,
+                                   0.0095605102F};
+  const hn::RebindToSigned<Floats> ints;
+  const V exponent = std::numbers::log2e_v<float> * x;
+  const auto whole = hn::NearestInt(exponent);
+  const V fraction = Polynomial(exponent - hn::ConvertTo(kFloats, whole), kPowerOfTwo);
+  return hn::BitCast(kFloats, hn::BitCast(ints, fraction) + hn::ShiftLeft<23>(whole));
+}
+
+// For positive, normal x; the absolute error is under 2e-5.
+HWY_INLINE V Log(V x) {
+  constexpr float kLogOfOnePlus[] = {-5.44853e-06F, 0.99988712F,  -0.49911015F,
+                                     0.33800555F,   -0.27407949F, 0.17224558F};
+  constexpr int kBitsOfRootHalf = 0x3F3504F3;
+  const hn::RebindToSigned<Floats> ints;
+  const auto bits = hn::BitCast(ints, x);
+  const auto exponent = hn::ShiftRight<23>(bits - hn::Set(ints, kBitsOfRootHalf));
+  const V mantissa = hn::BitCast(kFloats, bits - hn::ShiftLeft<23>(exponent));
+  return hn::MulAdd(hn::ConvertTo(kFloats, exponent), Splat(std::numbers::ln2_v<float>),
+                    Polynomial(mantissa - 1.0F, kLogOfOnePlus));
 }
 
 }  // namespace quell::HWY_NAMESPACE

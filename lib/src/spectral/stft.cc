@@ -15,32 +15,21 @@ HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
 // Returns false if nothing is left above the power floor.
-bool ApplyWindow(const float* frame, const float* window, int length, float* windowed) {
+bool ApplyWindow(const float* frame, const float* window, int length, int size, float* windowed) {
   constexpr float kSilence = 1e-11F;
   V peak = Splat(0);
-  for (int n = 0; n < length; n += kLanes) {
+  for (int n = 0; n < Padded(length); n += kLanes) {
     const V value = Read(frame + n) * Read(window + n);
     Write(value, windowed + n);
     peak = hn::Max(peak, hn::Abs(value));
   }
+  for (int n = Padded(length); n < size; n += kLanes) Write(Splat(0), windowed + n);
   return !hn::AllFalse(kFloats, peak > Splat(kSilence));
 }
 
 void Periodogram(const float* real, const float* imag, int bins, float* power) {
   for (int k = 0; k < Padded(bins); k += kLanes) {
     Write(AtLeast(Square(Read(real + k)) + Square(Read(imag + k)), kPowerFloor), power + k);
-  }
-}
-
-void Weigh(const Spectrum& spectrum, const float* weight, int bins, Spectrum& weighted) {
-  const float* real = spectrum.real();
-  const float* imag = spectrum.imag();
-  float* weighted_real = weighted.real();
-  float* weighted_imag = weighted.imag();
-  for (int k = 0; k < bins; k += kLanes) {
-    const V factor = Read(weight + k);
-    Write(factor * Read(real + k), weighted_real + k);
-    Write(factor * Read(imag + k), weighted_imag + k);
   }
 }
 
@@ -58,7 +47,6 @@ namespace quell {
 
 HWY_EXPORT(ApplyWindow);
 HWY_EXPORT(Periodogram);
-HWY_EXPORT(Weigh);
 HWY_EXPORT(AddWindowed);
 
 struct StftTables {
@@ -81,21 +69,19 @@ struct StftTables {
 };
 
 namespace {
-enum SampleRow { kWindowed, kPacked, kSynthesized, kSampleRows };
+enum SampleRow { kTime, kPacked, kSampleRows };
 }
 
 Stft::Stft(const Framing& framing)
-    : tables_(SharedTable<StftTables>(framing)),
-      samples_(kSampleRows, framing.fft_size()),
-      weighted_(framing.bins()) {}
+    : tables_(SharedTable<StftTables>(framing)), samples_(kSampleRows, framing.fft_size()) {}
 
 bool Stft::Analyze(const float* frame, Spectrum& spectrum) {
   const StftTables& tables = *tables_;
   if (!HWY_DYNAMIC_DISPATCH(ApplyWindow)(frame, tables.analysis.data(), tables.framing.length,
-                                         samples_[kWindowed])) {
+                                         samples_.size(), samples_[kTime])) {
     return false;
   }
-  tables.fft->Forward(samples_[kWindowed], spectrum.real(), spectrum.imag(), samples_[kPacked]);
+  tables.fft->Forward(samples_[kTime], spectrum.real(), spectrum.imag(), samples_[kPacked]);
   HWY_DYNAMIC_DISPATCH(Periodogram)
   (spectrum.real(), spectrum.imag(), tables.bins, spectrum.power());
   return true;
@@ -104,10 +90,8 @@ bool Stft::Analyze(const float* frame, Spectrum& spectrum) {
 void Stft::Synthesize(const Spectrum& spectrum, const float* weight, float* sum) {
   const StftTables& tables = *tables_;
   const int length = tables.framing.synthesis_length;
-  HWY_DYNAMIC_DISPATCH(Weigh)(spectrum, weight, tables.bins, weighted_);
-  tables.fft->Inverse(weighted_.real(), weighted_.imag(), samples_[kSynthesized],
-                      samples_[kPacked]);
-  const float* newest = samples_[kSynthesized] + tables.framing.length - length;
+  tables.fft->Inverse(spectrum.real(), spectrum.imag(), weight, samples_[kTime], samples_[kPacked]);
+  const float* newest = samples_[kTime] + tables.framing.length - length;
   HWY_DYNAMIC_DISPATCH(AddWindowed)(newest, tables.synthesis.data(), length, sum);
 }
 

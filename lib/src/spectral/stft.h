@@ -43,7 +43,6 @@ class Stft {
  private:
   std::shared_ptr<const StftTables> tables_;
   Rows samples_;
-  Spectrum weighted_;
 };
 
 }  // namespace quell

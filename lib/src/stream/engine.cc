@@ -1,6 +1,7 @@
 #include "stream/engine.h"
 
 #include <algorithm>
+#include <span>
 
 #include "simd/float_mode.h"
 
@@ -13,16 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-void RaiseTo(const float* gain, int bins, float* highest) {
-  for (int k = 0; k < bins; k += kLanes)
-    Write(hn::Max(Read(highest + k), Read(gain + k)), highest + k);
-}
-
-// The share of each bin that is removed, times `sign`.
-void RemovedShare(const float* gain, const float* passband, float floor, float sign, int bins,
-                  float* weight) {
+// The share of each bin that is removed, times `sign`, by the highest of `gains`.
+void RemovedShare(std::span<const float* const> gains, const float* passband, float floor,
+                  float sign, int bins, float* weight) {
   for (int k = 0; k < bins; k += kLanes) {
-    const V kept = AtLeast(AtMost(Read(gain + k), 1) * Read(passband + k), floor);
+    V highest = Read(gains[0] + k);
+    for (const float* gain : gains.subspan(1)) highest = hn::Max(highest, Read(gain + k));
+    const V kept = AtLeast(AtMost(highest, 1) * Read(passband + k), floor);
     Write(sign * (1.0F - kept), weight + k);
   }
 }
@@ -47,7 +45,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace quell {
 
-HWY_EXPORT(RaiseTo);
 HWY_EXPORT(RemovedShare);
 HWY_EXPORT(MixHop);
 
@@ -62,6 +59,7 @@ Engine::Engine(const Framing& framing, const Tuning& tuning, int channels, bool 
       ready_(channels, framing.hop),
       bins_(kBinRows, framing.bins()) {
   for (int channel = 0; channel < channels; ++channel) channels_.emplace_back(framing, tuning);
+  audible_gains_.reserve(channels);
   DesignLowCut();
   Flush();
 }
@@ -150,6 +148,7 @@ void Engine::RunFrame() {
 }
 
 void Engine::Analyze() {
+  audible_gains_.clear();
   int index = 0;
   for (Channel& channel : channels_) {
     channel.audible = stft_.Analyze(history_[index++], channel.spectrum);
@@ -158,31 +157,24 @@ void Engine::Analyze() {
         channel.audible ? std::min(channel.filled + framing_.hop, framing_.length) : -framing_.hop;
     if (!channel.audible) continue;
     channel.chain.Update(channel.spectrum.power(), channel.filled == framing_.length && !draining_);
+    audible_gains_.push_back(channel.chain.gain());
   }
 }
 
 void Engine::Synthesize() {
-  const int bins = bins_.size();
   const float sign = tuning_.output == Output::kSpeech ? -1 : 1;
-  const auto weigh = [&](const float* gain) {
-    HWY_DYNAMIC_DISPATCH(RemovedShare)
-    (gain, bins_[kPassband], tuning_.gain_floor, sign, bins, bins_[kWeight]);
-  };
-
-  const bool linked = tuning_.link_channels && channels() > 1;
-  if (linked) {
-    bins_.Fill(kLinkedGain, 0);
-    for (const Channel& channel : channels_) {
-      if (channel.audible)
-        HWY_DYNAMIC_DISPATCH(RaiseTo)(channel.chain.gain(), bins, bins_[kLinkedGain]);
-    }
-    weigh(bins_[kLinkedGain]);
-  }
+  const std::span<const float* const> gains = audible_gains_;
+  std::size_t audible = 0;
   int index = 0;
   for (const Channel& channel : channels_) {
     float* sum = overlap_[index++];
     if (!channel.audible) continue;
-    if (!linked) weigh(channel.chain.gain());
+    if (audible == 0 || !tuning_.link_channels) {
+      HWY_DYNAMIC_DISPATCH(RemovedShare)
+      (tuning_.link_channels ? gains : gains.subspan(audible, 1), bins_[kPassband],
+       tuning_.gain_floor, sign, bins_.size(), bins_[kWeight]);
+    }
+    ++audible;
     stft_.Synthesize(channel.spectrum, bins_[kWeight], sum);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <vector>
 
 #include "quell/audio.h"
 #include "settings/tuning.h"
@@ -54,7 +55,7 @@ class Engine {
     int filled = 0;  // how much of the window holds the stream
     bool audible = false;
   };
-  enum BinRow { kPassband, kLinkedGain, kWeight, kBinRows };
+  enum BinRow { kPassband, kWeight, kBinRows };
 
   void RunFrame();
   void Analyze();
@@ -69,9 +70,10 @@ class Engine {
   Stft stft_;
   SampleIo io_;
   std::deque<Channel> channels_;
-  Rows history_;  // per channel: the frame being gathered
-  Rows overlap_;  // per channel: the overlap-add sum
-  Rows ready_;    // per channel: one finished hop
+  std::vector<const float*> audible_gains_;  // a silent channel has no vote in the link
+  Rows history_;                             // per channel: the frame being gathered
+  Rows overlap_;                             // per channel: the overlap-add sum
+  Rows ready_;                               // per channel: one finished hop
   Rows bins_;
   int position_ = 0;     // in the hop
   int lead_ = 0;         // samples of `ready_` still to come that precede the stream

@@ -51,6 +51,35 @@ HWY_INLINE void ExportVector(D floats, const float* from, Integer* to) {
   }
 }
 
+constexpr float kFullScale24 = 1 << 23;
+
+template <typename D>
+HWY_INLINE void ImportVector(D floats, const Int24* from, float* to) {
+  const hn::Rebind<std::uint8_t, D> bytes;
+  const hn::RebindToSigned<D> ints;
+  hn::Vec<decltype(bytes)> low;
+  hn::Vec<decltype(bytes)> middle;
+  hn::Vec<decltype(bytes)> high;
+  hn::LoadInterleaved3(bytes, reinterpret_cast<const std::uint8_t*>(from), low, middle, high);
+  const auto wide = hn::ShiftLeft<24>(hn::PromoteTo(ints, high)) +
+                    hn::ShiftLeft<16>(hn::PromoteTo(ints, middle)) +
+                    hn::ShiftLeft<8>(hn::PromoteTo(ints, low));
+  hn::StoreU(hn::ConvertTo(floats, wide) * hn::Set(floats, 1 / kFullScale<std::int32_t>), floats,
+             to);
+}
+
+template <typename D>
+HWY_INLINE void ExportVector(D floats, const float* from, Int24* to) {
+  const hn::Rebind<std::uint8_t, D> bytes;
+  const auto scale = hn::Set(floats, kFullScale24);
+  const auto scaled =
+      hn::Clamp(hn::LoadU(floats, from) * scale, hn::Neg(scale), hn::Set(floats, kFullScale24 - 1));
+  const auto bits = hn::BitCast(hn::RebindToUnsigned<D>(), hn::NearestInt(scaled));
+  hn::StoreInterleaved3(hn::TruncateTo(bytes, bits), hn::TruncateTo(bytes, hn::ShiftRight<8>(bits)),
+                        hn::TruncateTo(bytes, hn::ShiftRight<16>(bits)), bytes,
+                        reinterpret_cast<std::uint8_t*>(to));
+}
+
 // The caller's memory has no padding, so the remainder runs with one lane.
 using OneFloat = hn::CappedTag<float, 1>;
 
@@ -84,6 +113,8 @@ HWY_INLINE void WithType(SampleType type, void* samples, Use use) {
   switch (type) {
     case SampleType::kInt16:
       return use(static_cast<std::int16_t*>(samples));
+    case SampleType::kInt24:
+      return use(static_cast<Int24*>(samples));
     case SampleType::kInt32:
       return use(static_cast<std::int32_t*>(samples));
     case SampleType::kFloat:
@@ -102,31 +133,55 @@ void ExportSamples(const float* from, int count, SampleType type, void* samples,
   WithType(type, samples, [&](auto* typed) HWY_ATTR { ExportRun(from, count, typed + first); });
 }
 
-void Deinterleave(const float* from, int channels, int frames, Rows& rows, int position) {
-  int done = 0;
-  for (; channels == 2 && done + kLanes <= frames; done += kLanes) {
-    V left;
-    V right;
-    hn::LoadInterleaved2(kFloats, from + 2 * done, left, right);
-    Write(left, rows[0] + position + done);
-    Write(right, rows[1] + position + done);
+// An even number of interleaved channels splits, with vectors, into the even and the odd ones,
+// each interleaved again. Whole vectors are moved, so a row is written up to one past `frames`.
+void Deinterleave(const float* from, ChannelSet set, int frames, Rows& rows, int position,
+                  float* scratch) {
+  const auto row = [&](int index) { return rows[set.first + index * set.step] + position; };
+  if (set.count % 2 != 0) {
+    for (int index = 0; index < set.count; ++index) {
+      float* to = row(index);
+      for (int n = 0; n < frames; ++n) to[n] = from[n * set.count + index];
+    }
+    return;
   }
-  for (int channel = 0; channel < channels; ++channel) {
-    float* to = rows[channel] + position;
-    for (int n = done; n < frames; ++n) to[n] = from[n * channels + channel];
+  const int half = Padded(set.count / 2 * frames);
+  const bool last = set.count == 2;
+  float* even = last ? row(0) : scratch;
+  float* odd = last ? row(1) : scratch + half;
+  for (int n = 0; n < half; n += kLanes) {
+    V first;
+    V second;
+    hn::LoadInterleaved2(kFloats, from + 2 * n, first, second);
+    Write(first, even + n);
+    Write(second, odd + n);
   }
+  if (last) return;
+  Deinterleave(even, set.Half(0), frames, rows, position, scratch + 2 * half + kVectorFloats);
+  Deinterleave(odd, set.Half(1), frames, rows, position, scratch + 2 * half + kVectorFloats);
 }
 
-void Interleave(const Rows& rows, int position, int channels, int frames, float* to) {
-  int done = 0;
-  for (; channels == 2 && done + kLanes <= frames; done += kLanes) {
-    hn::StoreInterleaved2(Read(rows[0] + position + done), Read(rows[1] + position + done), kFloats,
-                          to + 2 * done);
+void Interleave(const Rows& rows, int position, ChannelSet set, int frames, float* to,
+                float* scratch) {
+  const auto row = [&](int index) { return rows[set.first + index * set.step] + position; };
+  if (set.count % 2 != 0) {
+    for (int index = 0; index < set.count; ++index) {
+      const float* from = row(index);
+      for (int n = 0; n < frames; ++n) to[n * set.count + index] = from[n];
+    }
+    return;
   }
-  for (int channel = 0; channel < channels; ++channel) {
-    const float* from = rows[channel] + position;
-    for (int n = done; n < frames; ++n) to[n * channels + channel] = from[n];
+  const int half = Padded(set.count / 2 * frames);
+  const bool last = set.count == 2;
+  if (!last) {
+    Interleave(rows, position, set.Half(0), frames, scratch, scratch + 2 * half + kVectorFloats);
+    Interleave(rows, position, set.Half(1), frames, scratch + half,
+               scratch + 2 * half + kVectorFloats);
   }
+  const float* even = last ? row(0) : scratch;
+  const float* odd = last ? row(1) : scratch + half;
+  for (int n = 0; n < half; n += kLanes)
+    hn::StoreInterleaved2(Read(even + n), Read(odd + n), kFloats, to + 2 * n);
 }
 
 double SumOfSquares(SampleType type, void* samples, std::size_t count) {
@@ -145,7 +200,8 @@ double SumOfSquares(SampleType type, void* samples, std::size_t count) {
 }
 
 void ClearSamples(SampleType type, void* samples, std::size_t count) {
-  WithType(type, samples, [&](auto* typed) HWY_ATTR { std::fill_n(typed, count, 0); });
+  WithType(type, samples,
+           [&](auto* typed) HWY_ATTR { std::memset(typed, 0, count * sizeof *typed); });
 }
 
 }  // namespace quell::HWY_NAMESPACE
@@ -178,7 +234,8 @@ void* const* Planes(const AudioBlock& block, int channels) {
 }  // namespace
 
 SampleIo::SampleIo(int channels, int most_frames)
-    : channels_(channels), interleaved_(channels > 1 ? channels * most_frames : 0) {}
+    : channels_(channels),
+      scratch_(channels > 1 ? 3 : 0, channels * (most_frames + 2 * kVectorFloats)) {}
 
 void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows,
                       int position) {
@@ -189,9 +246,9 @@ void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Ro
     }
     return;
   }
-  convert(block.type, block.interleaved, first * channels_, frames * channels_,
-          interleaved_.data());
-  HWY_DYNAMIC_DISPATCH(Deinterleave)(interleaved_.data(), channels_, frames, rows, position);
+  convert(block.type, block.interleaved, first * channels_, frames * channels_, scratch_[0]);
+  HWY_DYNAMIC_DISPATCH(Deinterleave)
+  (scratch_[0], {channels_, 0, 1}, frames, rows, position, scratch_[1]);
 }
 
 void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlock& block,
@@ -203,9 +260,9 @@ void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlo
     }
     return;
   }
-  HWY_DYNAMIC_DISPATCH(Interleave)(rows, position, channels_, frames, interleaved_.data());
-  convert(interleaved_.data(), frames * channels_, block.type, block.interleaved,
-          first * channels_);
+  HWY_DYNAMIC_DISPATCH(Interleave)
+  (rows, position, {channels_, 0, 1}, frames, scratch_[0], scratch_[1]);
+  convert(scratch_[0], frames * channels_, block.type, block.interleaved, first * channels_);
 }
 
 void SampleIo::Clear(const AudioBlock& block) const {

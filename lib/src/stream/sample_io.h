@@ -7,13 +7,23 @@
 
 namespace quell {
 
+// Some of a block's channels, in `rows`: `first`, and every `step`-th after it.
+struct ChannelSet {
+  ChannelSet Half(int parity) const { return {count / 2, first + parity * step, 2 * step}; }
+
+  int count;
+  int first;
+  int step;
+};
+
 // Moves frames between the caller's block and one row of floats per channel.
 class SampleIo {
  public:
   // No call moves more than `most_frames`.
   SampleIo(int channels, int most_frames);
 
-  // A float that is not finite, or far beyond full scale, becomes 0.
+  // A float that is not finite, or far beyond full scale, becomes 0. Up to a vector of each row
+  // past the new frames is overwritten with finite values.
   void Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows, int position);
   // Integers are rounded and saturate.
   void Export(const Rows& rows, int position, int frames, const AudioBlock& block,
@@ -22,7 +32,7 @@ class SampleIo {
 
  private:
   int channels_;
-  AlignedVector<float> interleaved_;
+  Rows scratch_;  // the block as interleaved floats, and twice as much to split it in
 };
 
 }  // namespace quell
