@@ -27,8 +27,8 @@ QUELL_API void quell_training_band_positions(int rate, int latency_ms, float* po
 }
 
 // Analyses `frames` frames from a fresh start; the signals go on for a vector past the last one.
-// Per frame, `inputs` gets the network's inputs, and `rows` gets six rows over the `chosen` bins:
-// the three bin features, noisy power, clean power, and Re(noisy * conj(clean)).
+// Per frame, `inputs` gets the network's inputs, and `rows` gets rows over the `chosen` bins:
+// the bin features, noisy power, clean power, and Re(noisy * conj(clean)).
 QUELL_API void quell_training_analyze(int rate, int latency_ms, const float* noisy,
                                       const float* clean, int frames, const std::int32_t* chosen,
                                       int chosen_count, float* inputs, float* rows) {
@@ -51,10 +51,10 @@ QUELL_API void quell_training_analyze(int rate, int latency_ms, const float* noi
     if (audible) features.Update(y.power());
 
     inputs = std::copy_n(features.inputs(), quell::kNetworkInputs, inputs);
-    for (const float* row : {features.bin_feature(0), features.bin_feature(1),
-                             features.bin_feature(2), y.power(), s.power()}) {
-      append([row](int k) { return row[k]; });
-    }
+    for (int i = 0; i < quell::kBinFeatures; ++i)
+      append([&](int k) { return features.bin_feature(i)[k]; });
+    append([&](int k) { return y.power()[k]; });
+    append([&](int k) { return s.power()[k]; });
     append([&](int k) { return y.real()[k] * s.real()[k] + y.imag()[k] * s.imag()[k]; });
   }
 }

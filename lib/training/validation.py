@@ -1,0 +1,55 @@
+"""Writes noisy and clean pairs from the held-out files, to choose models and defaults on."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.random import Generator
+
+from augment import Canvas, amplitude, unit
+from corpus import Samples, decode, split
+
+SECONDS = 6
+LEVEL_DB = -28
+
+
+def looped(rng: Generator, samples: Samples, length: int) -> Samples:
+    return unit(np.resize(np.roll(samples, rng.integers(len(samples))), length))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("speech", type=Path)
+    parser.add_argument("noise", type=Path)
+    parser.add_argument("out", type=Path, help="gets the folders clean/ and noisy/")
+    parser.add_argument("--pairs", type=int, default=120)
+    parser.add_argument("--rate", type=int, default=16000)
+    args = parser.parse_args()
+
+    rng = np.random.default_rng(0)
+    length = SECONDS * args.rate
+    canvas = Canvas(rng, args.rate, length)
+    speech, noise = (
+        [x for path in split(folder)[1] if len(x := decode(path, args.rate)) > 3 * args.rate]
+        for folder in (args.speech, args.noise)
+    )
+    for index in range(args.pairs):
+        # The speech stays as it was recorded, with its own noise floor, as in public test sets.
+        clean = unit(speech[index * len(speech) // args.pairs][:length])
+        if index % 4 == 0:
+            crowd = sum(looped(rng, speech[i], length) for i in rng.choice(len(speech), 12))
+            background = unit(
+                canvas.samples(canvas.reverberated(canvas.stretch(np.asarray(crowd))))
+            )
+        else:
+            background = looped(rng, noise[rng.integers(len(noise))], length)
+        noisy = clean + unit(background[: len(clean)]) * amplitude(-rng.uniform(0, 20))
+        for name, samples in (("clean", clean), ("noisy", noisy)):
+            (args.out / name).mkdir(parents=True, exist_ok=True)
+            path = args.out / name / f"{index:03}.wav"
+            soundfile.write(path, samples * amplitude(LEVEL_DB), args.rate, subtype="FLOAT")
+
+
+if __name__ == "__main__":
+    main()
