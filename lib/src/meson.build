@@ -12,6 +12,8 @@ core_sources = files(
   'estimators/imcra.cc',
   'estimators/learned/bands.cc',
   'estimators/learned/features.cc',
+  'estimators/learned/learned.cc',
+  'estimators/learned/network.cc',
   'estimators/mcra.cc',
   'estimators/minimum_statistics.cc',
   'estimators/mmse.cc',
@@ -56,7 +58,13 @@ simd_args = [
 public_include = include_directories('../include')
 core_deps = [hwy_dep, fft_deps, glib_dep, threads_dep]
 
-core = static_library('quell-core', core_sources,
+weights = custom_target('weights',
+  input: 'estimators/learned/weights.bin',
+  output: 'weights.cc',
+  command: [find_program('estimators/learned/embed.py'), '@INPUT@', '@OUTPUT@'],
+)
+
+core = static_library('quell-core', core_sources, weights,
   include_directories: public_include,
   dependencies: core_deps,
   cpp_args: simd_args,

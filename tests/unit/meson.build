@@ -1,11 +1,14 @@
 unit_deps = [quell_internal_dep, gtest_dep, dependency('gmock')]
+reference = meson.current_source_dir() / 'learned_reference.txt'
 
 unit_tests = {
   'unit': files(
-#    'c_api_test.cc',
+    'c_api_test.cc',
     'estimator_test.cc',
     'gain_test.cc',
+    'learned_test.cc',
     'settings_test.cc',
+    'sound_test.cc',
     'spectral_test.cc',
     'stream_test.cc',
   ),
@@ -18,7 +21,11 @@ endif
 
 foreach name, sources : unit_tests
   test(name,
-    executable(name + '-test', sources, dependencies: unit_deps, override_options: test_options),
+    executable(name + '-test', sources,
+      cpp_args: '-DQUELL_LEARNED_REFERENCE="@0@"'.format(reference),
+      dependencies: unit_deps,
+      override_options: test_options,
+    ),
     suite: 'library',
     timeout: 600,
   )

@@ -12,7 +12,7 @@ namespace {
 
 using enum Setting;
 
-[[maybe_unused]] constexpr EstimatorConstant kLearned[] = {{kNoiseSmoothing, 0.02}, {kSnrSmoothing, 0.96}};
+constexpr EstimatorConstant kLearned[] = {{kNoiseSmoothing, 0.02}, {kSnrSmoothing, 0.96}};
 constexpr EstimatorConstant kRegional[] = {{kNoiseSmoothing, 0.8},
                                            {kSpectrumSmoothing, 0.85},
                                            {kSnrSmoothing, 0.98},
@@ -32,7 +32,7 @@ constexpr EstimatorConstant kSppMmse[] = {{kNoiseSmoothing, 0.8}, {kSnrSmoothing
 
 // In the order of `Estimator`.
 constexpr std::array<EstimatorInfo, kEstimatorCount> kEstimators = {{
-    {MakeRegional, 16, GainRule::kLsa, kRegional},
+    {MakeLearned, 10, GainRule::kWiener, kLearned, 0.02},
     {MakeRegional, 16, GainRule::kLsa, kRegional},
     {MakeImcra, 8, GainRule::kLsa, kImcra},
     {MakeMcra, 8, GainRule::kLsa, kMcra},

@@ -60,17 +60,11 @@ constexpr SettingInfo OneOf(Setting id, const char* name, const char* title,
   return {id, name, title, SettingType::kChoice, 0, last, 0, "", description, choices};
 }
 
-constexpr SettingInfo Defaulting(SettingInfo info, double value) {
-  info.default_value = value;
-  return info;
-}
-
 constexpr Range kSmoothing = {0, 0.999};
 
 constexpr std::array<SettingInfo, kSettingCount> kSettings = {
-    Defaulting(OneOf(Setting::kEstimator, "estimator", "Noise estimator", kEstimators,
-                     "How the noise is tracked"),
-               1),
+    OneOf(Setting::kEstimator, "estimator", "Noise estimator", kEstimators,
+          "How the noise is tracked"),
     OneOf(Setting::kGainRule, "gain-rule", "Gain rule", kGainRules,
           "How a signal-to-noise ratio becomes a gain"),
     OneOf(Setting::kSnrEstimator, "snr-estimator", "SNR estimator", kSnrEstimators,

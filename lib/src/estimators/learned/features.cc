@@ -56,15 +56,20 @@ void UpdateFeatures(const BandTables& tables, const float* power, Features::Step
   float* peakiness = rows[first_row];
   float* snr = rows[first_row + 1];
   float* smoothed_snr = rows[first_row + 2];
+  float* previous_snr = rows[first_row + 3];
+  float* neighbours_snr = rows[first_row + 4];
   float* floor = rows[first_row + kBinFeatures];
   const int bins = rows.size();
   for (int k = 0; k < Padded(bins); k += kLanes) {
     const V log_power = Log(Read(power + k) + empty);
     Write(Scaled(log_power - BandsToBins(tables, k)(bands.log_power.data())), peakiness + k);
+    Write(Read(snr + k), previous_snr + k);
     Write(Unpadded(Scaled(OverFloor(log_power, floor + k, steps)), bins - k), snr + k);
   }
   for (int k = 0; k < bins; k += kLanes) {
-    SmoothInto(smoothed_snr + k, SmoothAcrossBins(snr + k), 1 - steps.snr);
+    const V neighbours = 0.5F * (Read(snr + k - 1) + Read(snr + k + 1));
+    Write(neighbours, neighbours_snr + k);
+    SmoothInto(smoothed_snr + k, 0.5F * (neighbours + Read(snr + k)), 1 - steps.snr);
   }
 }
 
@@ -97,6 +102,13 @@ Features::Features(const Framing& framing, Rows& rows, int first_row)
       steps_{Step(kLevelSeconds, framing), Step(kFloorRiseSeconds, framing),
              Step(kFloorFallSeconds, framing), Step(kSnrSeconds, framing)},
       hop_input_(static_cast<float>(2 * std::log(framing.hop_seconds() / kUsualHopSeconds))) {}
+
+void Features::StartFrom(const float* noise) {
+  constexpr float kFramesWorth = 50;
+  Reset();
+  Update(noise);
+  frames_ = kFramesWorth;
+}
 
 void Features::Update(const float* power) {
   // At first each tracker is the plain mean of the frames so far. The count stops at 2^24.

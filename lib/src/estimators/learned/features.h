@@ -10,7 +10,7 @@
 namespace quell {
 
 inline constexpr int kNetworkInputs = 2 * kBandSlots;
-inline constexpr int kBinFeatures = 3;
+inline constexpr int kBinFeatures = 5;
 
 // What the network reads. All of it is a ratio of powers, so the input level plays no part.
 // The trainer runs this same class: after a change here, train again.
@@ -23,12 +23,15 @@ class Features {
 
   // The next frame is the first.
   void Reset() { frames_ = 0; }
+  // Starts as if `noise` had been heard for a while.
+  void StartFrom(const float* noise);
   void Update(const float* power);
 
   // Per band, its log power over the recent level; then, per band, over its own tracked floor.
   // The first half's spare slot tells the hop.
   const float* inputs() const { return bands_.inputs.data(); }
-  // Per bin, log power over its band's; over its tracked floor; and the latter smoothed.
+  // Per bin, log power over its band's; over its tracked floor; and the latter smoothed, a frame
+  // ago, and in the two neighbouring bins.
   const float* bin_feature(int index) const { return rows_[first_row_ + index]; }
   const BandTables& tables() const { return *tables_; }
 
