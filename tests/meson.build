@@ -13,3 +13,7 @@ if gst_audio_dep.found()
   subdir('element')
   subdir('examples')
 endif
+
+if get_option('benchmarks').enabled()
+  subdir('benchmarks')
+endif

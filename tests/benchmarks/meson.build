@@ -1,0 +1,21 @@
+executable('quell-bench',
+  'command.cc',
+  'elements.cc',
+  'library.cc',
+  'main.cc',
+  'peers.cc',
+  'report.cc',
+  cpp_args: [
+    '-DQUELL_PLUGIN="@0@"'.format(gstquell.full_path()),
+    '-DQUELL_COMMAND="@0@"'.format(quell_cli.full_path()),
+  ],
+  link_depends: [gstquell, quell_cli],
+  dependencies: [
+    quell_internal_dep,
+    gst_audio_dep,
+    dependency('benchmark'),
+    dependency('sndfile'),
+    dependency('speexdsp'),
+    dependency('webrtc-audio-processing', include_type: 'system'),
+  ],
+)
