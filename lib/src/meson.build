@@ -2,7 +2,7 @@ hwy_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
 
 if get_option('fft') == 'fftw'
   # The planner's lock is in the threads library, which pkg-config omits.
-  fft_deps = [dependency('fftw3f'), cpp.find_library('fftw3f_threads')]
+  fft_deps = [dependency('fftw3f', version: '>= 3.3.9'), cpp.find_library('fftw3f_threads')]
 else
   fft_deps = [dependency('kissfft-float')]
 endif

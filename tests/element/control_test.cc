@@ -125,7 +125,8 @@ TEST(Estimator, SetWhilePlayingStartsFromTheCurrentEstimate) {
     Harness harness("estimator=spp-mmse");
     harness.Push(Noise(kRate, -40));
     harness.Set("estimator", estimator.name);
-    harness.Push(Tone(5 * kHop, 1000));  // a fresh start would take this for the noise
+    // A fresh start would take this for the noise.
+    harness.Push(test::Slice(test::Speech(0.2, kRate, -15), kRate, 0, 0.08));
     EXPECT_NEAR(harness.Number("noise-level"), -40, 8) << estimator.name;
   }
 }
