@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 import gi
 
 gi.require_version("Gst", "1.0")
-from gi.repository import Gst
+from gi.repository import Gst  # noqa: E402
 
 BUFFER_SECONDS = 0.01
 MAX_EXTRA_MIB = 100
