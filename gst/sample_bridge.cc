@@ -16,6 +16,8 @@ std::optional<SampleType> LibraryType(GstAudioFormat format) {
   switch (format) {
     case GST_AUDIO_FORMAT_S16:
       return SampleType::kInt16;
+    case GST_AUDIO_FORMAT_S24LE:
+      return SampleType::kInt24;
     case GST_AUDIO_FORMAT_S32:
       return SampleType::kInt32;
     case GST_AUDIO_FORMAT_F32:
@@ -41,7 +43,7 @@ GstCaps* SampleBridge::NewCaps() {
   GstCaps* caps = gst_caps_from_string(
       "audio/x-raw, layout={interleaved, non-interleaved}, format={"                           //
       GST_AUDIO_NE(F32) "," GST_AUDIO_NE(S16) "," GST_AUDIO_NE(S32) "," GST_AUDIO_NE(F64) ","  //
-      GST_AUDIO_NE(S24_32) "," GST_AUDIO_NE(S24) ","                                           //
+      GST_AUDIO_NE(S24) "," GST_AUDIO_NE(S24_32) ","                                           //
       GST_AUDIO_OE(F32) "," GST_AUDIO_OE(S16) "," GST_AUDIO_OE(S32) "," GST_AUDIO_OE(F64) ","  //
       GST_AUDIO_OE(S24_32) "," GST_AUDIO_OE(S24) ", U8}");
   gst_caps_set_simple(caps, "rate", GST_TYPE_INT_RANGE, kMinRate, kMaxRate,  //
