@@ -46,7 +46,7 @@ GType RegisterEnum(const SettingInfo& setting) {
     ++index;
   }
   const GType type = g_enum_register_static(EnumTypeName(setting.name).c_str(), values);
-  gst_type_mark_as_plugin_api(type, GstPluginAPIFlags{});
+  gst_type_mark_as_plugin_api(type, static_cast<GstPluginAPIFlags>(0));
   return type;
 }
 

@@ -12,6 +12,7 @@ subdir('lab')
 if gst_audio_dep.found()
   subdir('element')
   subdir('examples')
+  subdir('install')
 endif
 
 if get_option('benchmarks').enabled()

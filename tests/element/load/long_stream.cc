@@ -8,6 +8,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #include "unit/signals.h"
 
@@ -35,7 +36,7 @@ long PeakKib() {
 int main(int argc, char** argv) {
   gst_init(&argc, &argv);
   GST_PLUGIN_STATIC_REGISTER(quell);
-  const int hours = argc > 1 ? std::atoi(argv[1]) : 10;
+  const int hours = argc > 1 ? std::stoi(argv[1]) : 10;
   const quell::test::Signal loop = quell::test::Add(quell::test::Speech(10, kRate, -22),
                                                     quell::test::WhiteNoise(10, kRate, -40));
 
