@@ -55,6 +55,74 @@ Json Document(const EvalResult& result) {
   return json;
 }
 
+Json Document(const lab::Tuned::Outcome& outcome) {
+  return {{"sentences", outcome.sentences},
+          {"seconds", outcome.seconds},
+          {"unprocessed", outcome.unprocessed},
+          {"before", outcome.before},
+          {"after", outcome.after}};
+}
+
+Json Document(const TuneResult& result) {
+  const lab::Tuned& tuned = result.tuned;
+  Json parameters;
+  for (const lab::Axis& axis : result.request.axes) {
+    parameters[Describe(axis.setting).name] = {axis.low, axis.high};
+  }
+  return {{"evaluations", tuned.evaluations},
+          {"score_before", tuned.held_out.before},
+          {"score_after", tuned.held_out.after},
+          {"helped", tuned.helped()},
+          {"interrupted", tuned.interrupted},
+          {"search", result.request.method.name},
+          {"objective", kMetrics[result.request.objective].name},
+          {"parameters", parameters},
+          {"settings", Document(tuned.settings.Resolved())},
+          {"searched", Document(tuned.searched)},
+          {"held_out", Document(tuned.held_out)},
+          {"preset", result.name},
+          {"preset_file", result.file.string()},
+          {"launch_line", result.launch_line}};
+}
+
+Json Document(const lab::LiExperiment& experiment) {
+  Json json = {{"seconds", experiment.seconds}};
+  for (const auto& cell : experiment.cells) {
+    Json entry = {{"noise", cell.noise}, {"snr", cell.snr_db}};
+    for (std::size_t e = 0; e < cell.log_err.size(); ++e) {
+      entry[lab::LiExperiment::kEstimators[e]] = {{"log_err", cell.log_err[e]},
+                                                  {"true_log_err", cell.true_log_err[e]},
+                                                  {"seg_snr", cell.seg_snr[e]},
+                                                  {"speech_seg_snr", cell.speech_seg_snr[e]},
+                                                  {"paper_log_err", cell.paper_log_err[e]},
+                                                  {"paper_seg_snr", cell.paper_seg_snr[e]}};
+    }
+    json["cells"].push_back(entry);
+  }
+  for (const auto& [without, log_err, paper_log_err] : experiment.ablations) {
+    json["ablations"].push_back(
+        {{"without", without}, {"log_err", log_err}, {"paper_log_err", paper_log_err}});
+  }
+  return json;
+}
+
+Json Document(const lab::JeonExperiment& experiment) {
+  Json json = {{"search", experiment.search},
+               {"objective", kMetrics[experiment.objective].name},
+               {"search_seconds", experiment.search_seconds},
+               {"snrs", lab::kPaperSnrsDb},
+               {"mean_gain_percent", experiment.MeanGain(&lab::JeonExperiment::Row::quality)}};
+  for (const auto& row : experiment.rows) {
+    json["noises"].push_back({{"noise", row.noise},
+                              {"evaluations", row.evaluations},
+                              {"search_score", row.search_score},
+                              {"settings", Document(row.settings)},
+                              {"conventional", row.quality.conventional},
+                              {"tuned", row.quality.tuned}});
+  }
+  return json;
+}
+
 Json Document(const std::vector<Preset>& presets) {
   Json list;
   for (const Preset& preset : presets) {

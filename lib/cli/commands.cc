@@ -1,8 +1,12 @@
 #include "cli/commands.h"
 
+#include <algorithm>
 #include <sstream>
 
+#include "lab/audio/pending_file.h"
 #include "lab/message.h"
+#include "lab/search/objective.h"
+#include "lab/search/parameters.h"
 
 namespace quell::cli {
 namespace {
@@ -81,6 +85,74 @@ EvalResult Eval(const Options& options, lab::Remarks& remarks, const lab::Progre
           main_system, options.scorer, options.per_file};
 }
 
+bool IsPlain(const std::string& text, std::string_view punctuation) {
+  return std::ranges::all_of(text, [&](char c) {
+    return g_ascii_isalnum(c) || (c & 0x80) != 0 || punctuation.find(c) != std::string_view::npos;
+  });
+}
+
+// One word for the shell, and within it one value for gst-launch.
+std::string LaunchWord(const std::string& property, const std::string& value) {
+  if (IsPlain(value, "-_./")) return property + '=' + value;
+  std::string word = property + "=\"";
+  for (const char c : value) (word += c == '"' || c == '\\' ? "\\" : "") += c;
+  const g_autofree gchar* quoted = g_shell_quote((word + '"').c_str());
+  return quoted;
+}
+
+// What would stop the preset from being saved or used is found before the search, not after.
+void CheckDestination(const std::string& name, const std::filesystem::path& file) {
+  if (name.empty() || name[0] == '_' || !IsPlain(name, "-_.") ||
+      !g_utf8_validate(name.c_str(), -1, nullptr)) {
+    throw std::invalid_argument("'" + name +
+                                "' cannot name a preset in a launch line: use letters, digits, "
+                                "'-', '.' and, after the first, '_'");
+  }
+  std::error_code reported_below;
+  if (std::filesystem::exists(file, reported_below)) ListPresets(file);
+  std::filesystem::create_directories(file.parent_path(), reported_below);
+  const lab::PendingFile never_committed(file);
+}
+
+std::vector<lab::Axis> AxesFrom(const Options& options, const Settings& start) {
+  if (!options.parameters.empty()) return lab::ParseAxes(options.parameters, start);
+  std::vector<lab::Axis> axes = lab::DefaultAxes(start);
+  std::erase_if(axes,
+                [&](const lab::Axis& axis) { return options.settings.contains(axis.setting); });
+  if (axes.empty()) {
+    throw std::invalid_argument(
+        "every usual parameter is fixed by an option; name some in --parameters");
+  }
+  return axes;
+}
+
+TuneResult Tune(const Options& options, lab::Remarks& remarks, const lab::Progress& progress) {
+  const Settings start = SettingsFrom(options);
+  const auto& method = lab::SearchMethod::Named(options.search.empty() ? "fast" : options.search);
+  const lab::TuneRequest request = {{options.clean, options.noise, options.snrs_db},
+                                    options.seconds,
+                                    start,
+                                    AxesFrom(options, start),
+                                    method,
+                                    options.max_evaluations.value_or(method.default_budget),
+                                    lab::FindObjective(options.objective, !options.scorer.empty()),
+                                    options.plot};
+  const auto file =
+      options.output.empty() ? UserPresetFile() : std::filesystem::absolute(options.output);
+  CheckDestination(options.name, file);
+
+  const lab::Tuned tuned = lab::Tune(request, StartScorer(options).get(), remarks, progress);
+  const std::string comment = lab::Format(
+      "Tuned on %s: %s from %.3f to %.3f on unseen speech", options.noise.c_str(),
+      lab::kMetrics[request.objective].name, tuned.held_out.before, tuned.held_out.after);
+  SavePreset({options.name, comment}, tuned.settings, file);
+
+  const std::string from_file = options.output.empty() ? "" : LaunchWord("preset-file", file) + ' ';
+  return {request, tuned, options.name, file,
+          "gst-launch-1.0 filesrc location=noisy.wav ! wavparse ! noisesuppress " + from_file +
+              "@preset=" + options.name + " ! wavenc ! filesink location=clean.wav"};
+}
+
 }  // namespace
 
 Result Run(const Options& options, lab::Remarks& remarks, const lab::Progress& progress) {
@@ -90,6 +162,16 @@ Result Run(const Options& options, lab::Remarks& remarks, const lab::Progress& p
                           SettingsFrom(options), remarks, progress);
     case Command::kEval:
       return Eval(options, remarks, progress);
+    case Command::kTune:
+      return Tune(options, remarks, progress);
+    case Command::kReproduceLi:
+      return lab::ReproduceLi(options.clean, options.noise, options.plot, remarks, progress);
+    case Command::kReproduceJeon:
+      return lab::ReproduceJeon(
+          options.clean, options.noise,
+          lab::SearchMethod::Named(options.search.empty() ? "jeon" : options.search),
+          lab::FindObjective(options.objective, !options.scorer.empty()),
+          StartScorer(options).get(), remarks, progress);
     case Command::kPresets:
       return ListPresets(options.preset_file);
     default:

@@ -26,3 +26,4 @@ quell_cli = executable('quell',
   install: true,
 )
 install_data('quell-pesq', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+install_man('quell.1')

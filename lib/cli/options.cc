@@ -25,6 +25,8 @@ class Parser {
     app_.set_version_flag("--version", "quell " QUELL_VERSION);
     AddEnhance();
     AddEval();
+    AddTune();
+    AddReproduce();
     CLI::App* presets = AddCommand(app_, Command::kPresets, "presets", "List the presets");
     presets->add_option("--preset-file", options_.preset_file, "Look here, not in the usual places")
         ->type_name("FILE");
@@ -117,6 +119,57 @@ class Parser {
     app->add_flag("--no-baseline", options_.no_baseline, "Do not score the unprocessed audio");
     AddPlot(app, "Draw the first file's spectrograms and, with --noise, the tracked noise");
     AddSettings(app);
+  }
+
+  void AddSearch(CLI::App* app, const std::string& usual_method) {
+    app->add_option("--search", options_.search, "fast, jeon or grid; default " + usual_method)
+        ->type_name("METHOD");
+    app->add_option("--objective", options_.objective,
+                    "The metric to raise; default fidelity, or jeon_covl with --scorer")
+        ->type_name("NAME");
+    AddScorer(app);
+  }
+
+  void AddTune() {
+    CLI::App* app = AddCommand(app_, Command::kTune, "tune", "Find the best settings for a noise");
+    app->footer("A PATH is a file or a folder. Ctrl-C ends the search and keeps the best so far.");
+    AddMaterial(app)->required();
+    app->add_option("--name", options_.name, "The name of the new preset")
+        ->type_name("NAME")
+        ->required();
+    app->add_option("--out", options_.output, "The preset file to add it to; default: your own")
+        ->type_name("FILE");
+    AddSearch(app, "fast");
+    app->add_option("--parameters", options_.parameters,
+                    "The settings to search, with commas between")
+        ->type_name("NAME[=LOW:HIGH]")
+        ->delimiter(',');
+    app->add_option("--max-evaluations", options_.max_evaluations,
+                    "Default 300 for fast, else 150000")
+        ->type_name("COUNT")
+        ->check(Within(1, 1e7));
+    app->add_option("--seconds", options_.seconds, "The most speech to search on; default 120")
+        ->type_name("SECONDS")
+        ->check(Within(1, 7200));
+    AddPlot(app, "Draw the search over the first two parameters");
+    AddSettings(app);
+  }
+
+  void AddReproduce() {
+    CLI::App* papers = app_.add_subcommand("reproduce", "Repeat a paper's experiments");
+    papers->require_subcommand(1);
+    CLI::App* li =
+        AddCommand(*papers, Command::kReproduceLi, "li", "Li et al. 2016: Table 1, Fig. 2");
+    CLI::App* jeon =
+        AddCommand(*papers, Command::kReproduceJeon, "jeon", "Jeon et al. 2018: Tables 1, 2");
+    for (CLI::App* app : {li, jeon}) {
+      app->add_option("--clean", options_.clean, "Clean speech")->type_name("FOLDER")->required();
+      app->add_option("--noise", options_.noise, "Noise, named as in NOISEX-92")
+          ->type_name("FOLDER")
+          ->required();
+    }
+    AddPlot(li, "Draw Fig. 2");
+    AddSearch(jeon, "jeon");
   }
 
   Options options_;

@@ -42,7 +42,7 @@ struct Options {
   std::string objective;
   std::vector<std::string> parameters;
   std::optional<std::size_t> max_evaluations;
-  std::optional<double> seconds;
+  double seconds = 120;
 };
 
 // After help or a usage error, it ends the process.

@@ -4,6 +4,9 @@
 
 #include "lab/enhance.h"
 #include "lab/evaluate.h"
+#include "lab/papers/jeon.h"
+#include "lab/papers/li.h"
+#include "lab/tune.h"
 #include "quell/presets.h"
 
 namespace quell::cli {
@@ -16,8 +19,17 @@ struct EvalResult {
   bool per_file;
 };
 
-using Result = std::variant<std::vector<lab::EnhancedFile>, EvalResult, std::vector<Preset>,
-                            std::span<const SettingInfo>>;
+struct TuneResult {
+  lab::TuneRequest request;
+  lab::Tuned tuned;
+  std::string name;
+  std::filesystem::path file;
+  std::string launch_line;
+};
+
+using Result =
+    std::variant<std::vector<lab::EnhancedFile>, EvalResult, TuneResult, lab::LiExperiment,
+                 lab::JeonExperiment, std::vector<Preset>, std::span<const SettingInfo>>;
 
 std::string AsText(const Result& result);
 std::string AsJson(const Result& result, const lab::Remarks& remarks);

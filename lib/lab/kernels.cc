@@ -44,12 +44,10 @@ void Correlate(const float* frame, double offset, std::span<const double> window
   }
 }
 
-void Raise(std::span<float> values, float offset, float exponent) {
-  std::size_t i = 0;
-  for (; i + kLanes <= values.size(); i += kLanes) {
-    Write(Exp(exponent * Log(Read(&values[i]) + offset)), &values[i]);
+void ScaleAndLog(std::span<float> values, float scale) {
+  for (std::size_t i = 0; i < values.size(); i += kLanes) {
+    Write(Log(1.0F + scale * Read(&values[i])), &values[i]);
   }
-  for (; i < values.size(); ++i) values[i] = std::pow(values[i] + offset, exponent);
 }
 
 float SumLogDistance(const float* a, const float* b, int count) {
@@ -67,7 +65,7 @@ HWY_AFTER_NAMESPACE();
 namespace quell {
 HWY_EXPORT(SumRuns);
 HWY_EXPORT(Correlate);
-HWY_EXPORT(Raise);
+HWY_EXPORT(ScaleAndLog);
 HWY_EXPORT(SumLogDistance);
 
 void lab::WeightedSums::Add(int first, std::span<const double> weights) {
@@ -90,8 +88,12 @@ std::span<const double> lab::Autocorrelator::Lags(const float* frame, double off
   return lags_;
 }
 
-void lab::RaiseToPower(std::span<float> values, float offset, float exponent) {
-  HWY_DYNAMIC_DISPATCH(Raise)(values, offset, exponent);
+std::vector<float> lab::LogOfOnePlus(std::span<const float> values, float scale) {
+  std::vector<float> logs((values.size() / kVectorFloats + 1) * kVectorFloats);
+  std::copy(values.begin(), values.end(), logs.begin());
+  HWY_DYNAMIC_DISPATCH(ScaleAndLog)(logs, scale);
+  logs.resize(values.size());
+  return logs;
 }
 
 float lab::MeanDistanceDb(const float* a, const float* b, int count) {

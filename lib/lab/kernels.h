@@ -39,8 +39,8 @@ class Autocorrelator {
   std::vector<double> lags_;
 };
 
-// Replaces each value by (value + offset) ^ exponent.
-void RaiseToPower(std::span<float> values, float offset, float exponent);
+// ln(1 + scale * value) for each value.
+std::vector<float> LogOfOnePlus(std::span<const float> values, float scale);
 
 // The mean of |10 log10(a / b)| over `count` positive values of two `Rows`.
 float MeanDistanceDb(const float* a, const float* b, int count);

@@ -34,12 +34,15 @@ bool IsPlaceholder(double bytes) {
 }
 
 // libsndfile plays what there is of a file that was cut short, and says so only in its log.
-bool LogShowsTruncation(SNDFILE* file) {
+std::string Log(SNDFILE* file) {
   char log[4096] = "";
   sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-  if (std::strstr(log, "ended unexpectedly") != nullptr) return true;  // Ogg
+  return log;
+}
+
+bool HasShortChunk(const std::string& log) {
   for (const char* chunk : {"\ndata :", " SSND :", " Data Size   :", "\nriff :", " Riff size :"}) {
-    const char* line = std::strstr(log, chunk);
+    const char* line = std::strstr(log.c_str(), chunk);
     double announced = 0;
     double found = 0;
     if (line != nullptr &&
@@ -66,7 +69,7 @@ AudioReader::AudioReader(fs::path path)
       throw FileError(path_, Format("cannot be read as audio: %s", sf_strerror(nullptr)));
     }
   }
-  if (LogShowsTruncation(handle())) {
+  if (HasShortChunk(Log(handle()))) {
     throw FileError(path_, "the file is truncated: it is shorter than its header says");
   }
   if (info_.samplerate < kMinRate || info_.samplerate > kMaxRate || info_.channels > kMaxChannels) {
@@ -102,7 +105,8 @@ std::size_t AudioReader::announced_frames() const {
 std::size_t AudioReader::Count(sf_count_t frames) {
   ThrowIfStopped();
   if (sf_error(handle()) != SF_ERR_NO_ERROR) {
-    throw FileError(path_, Format("the file is truncated or damaged: %s", sf_strerror(handle())));
+    throw FileError(path_, Format("truncated or damaged, or beyond libsndfile, after %.2f s: %s",
+                                  seconds_read(), sf_strerror(handle())));
   }
   if (frames == 0) CheckEnd();
   frames_read_ += frames;
@@ -110,18 +114,21 @@ std::size_t AudioReader::Count(sf_count_t frames) {
 }
 
 void AudioReader::CheckEnd() const {
-  const double seconds = static_cast<double>(frames_read_) / info_.samplerate;
   // The length of an MP3 file may be an estimate from its first frame.
   const bool is_mp3 = (info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
-  if (frames_read_ < announced_frames() * (is_mp3 ? 0.98 : 1) || LogShowsTruncation(handle())) {
-    throw FileError(path_, Format("the file is truncated: it breaks off after %.2f s", seconds));
+  // An Ogg file has its length on its last page.
+  const bool is_cut_ogg =
+      announced_frames() == 0 && Log(handle()).find("ended unexpectedly") != std::string::npos;
+  if (frames_read_ < announced_frames() * (is_mp3 ? 0.98 : 1) || is_cut_ogg) {
+    throw FileError(path_,
+                    Format("the file is truncated: it breaks off after %.2f s", seconds_read()));
   }
   constexpr long kRoomForTags = 4096;
   if (is_mp3 && info_.seekable &&
       lseek(descriptor_, 0, SEEK_CUR) + kRoomForTags < static_cast<long>(fs::file_size(path_))) {
     throw FileError(path_, Format("only %.2f s can be read, since this MP3 file does not state its "
                                   "length; convert it to WAV first",
-                                  seconds));
+                                  seconds_read()));
   }
   if (frames_read_ == 0) throw FileError(path_, "the file is empty: it holds no samples");
 }

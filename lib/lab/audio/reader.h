@@ -34,6 +34,7 @@ class AudioReader {
  private:
   std::size_t Count(sf_count_t frames);
   void CheckEnd() const;
+  double seconds_read() const { return static_cast<double>(frames_read_) / info_.samplerate; }
 
   std::filesystem::path path_;
   SF_INFO info_{};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "lab/metrics/fidelity.h"
+
 namespace quell::lab {
 
 Metric FindMetric(std::string_view name, bool has_scorer) {
@@ -42,6 +44,7 @@ Scores Measure(const SignalPair& pair, MetricSet wanted, Scorer* scorer) {
   double uncapped_llr = NAN;
   if (wanted[kSiSdr]) scores[kSiSdr] = SiSdr(pair);
   if (wanted[kStoi]) scores[kStoi] = Stoi(pair);
+  if (wanted[kFidelity]) scores[kFidelity] = Fidelity(pair.clean, pair.rate).Score(pair.processed);
   if (wanted[kSegSnr] || wanted[kCbak]) scores[kSegSnr] = SegmentalSnr(pair).all_frames;
   if (wanted[kWss] || composite) scores[kWss] = Wss(pair);
   if (wanted[kLlr] || wanted[kItakuraSaito] || composite) {

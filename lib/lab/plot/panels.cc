@@ -91,7 +91,7 @@ std::vector<Panel> TrackingPanels(std::span<const NamedTracking> estimators) {
   using Frame = Tracking::Frame;
   if (estimators.empty() || estimators.front().frames.empty()) return {};
   const auto& [name, frames] = estimators.front();
-  const Scale time = {"Time, s", 0, frames.back().seconds};
+  const Scale time = {"Time, s", frames.front().seconds, frames.back().seconds};
 
   std::vector<Series> means = {Curve({"true noise", kLine, 0}, frames, &Frame::mean_reference)};
   for (std::size_t i = 0; i < estimators.size(); ++i) {

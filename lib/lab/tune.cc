@@ -1,0 +1,150 @@
+#include "lab/tune.h"
+
+#include <algorithm>
+#include <random>
+
+#include "lab/message.h"
+#include "lab/plot/figure.h"
+#include "lab/search/objective.h"
+
+namespace quell::lab {
+namespace {
+
+constexpr double kShortestSeconds = 1;
+constexpr double kSentenceSeconds = 6;
+constexpr double kLongestUncutSeconds = 15;
+
+double Seconds(const MonoSound& sound) {
+  return static_cast<double>(sound.samples.size()) / sound.rate;
+}
+
+std::vector<MonoSound> SentencesOf(const std::filesystem::path& file, bool only_file) {
+  const MonoSound speech = MonoSound::Load(file);
+  const double seconds = Seconds(speech);
+  std::size_t parts = seconds > kLongestUncutSeconds ? std::lround(seconds / kSentenceSeconds) : 1;
+  if (only_file) parts = std::max<std::size_t>(parts, seconds >= 6 * kShortestSeconds ? 3 : 2);
+  std::vector<MonoSound> sentences = CutAtPauses(speech, parts);
+  std::erase_if(sentences, [](const MonoSound& one) { return Seconds(one) < kShortestSeconds; });
+  return sentences;
+}
+
+struct Sentences {
+  std::vector<Mixture> searched;
+  std::vector<Mixture> held_out;
+};
+
+// Every third sentence, from the second on, is held out.
+Sentences LoadSentences(const Material& material, double seconds, Remarks& remarks) {
+  Mixer mixer(material.noise, material.snrs_db, remarks);
+  std::vector<std::filesystem::path> files = AudioFiles(material.clean, remarks);
+  // Names tend to start with the speaker, and a part of the folder should have them all.
+  std::shuffle(files.begin(), files.end(), std::mt19937(1));
+
+  std::vector<MonoSound> searched;
+  std::vector<MonoSound> held_out;
+  double taken = 0;
+  const auto enough = [&] { return taken >= seconds && !held_out.empty(); };
+  for (auto file = files.begin(); file != files.end() && !enough(); ++file) {
+    try {
+      std::vector<MonoSound> sentences = SentencesOf(*file, files.size() == 1);
+      if (sentences.empty()) remarks.notes.push_back(file->string() + ": skipped, as too short");
+      for (auto one = sentences.begin(); one != sentences.end() && !enough(); ++one) {
+        const bool hold = (searched.size() + held_out.size()) % 3 == 1;
+        if (!hold) taken += Seconds(*one);
+        (hold ? held_out : searched).push_back(std::move(*one));
+      }
+    } catch (const FileError& error) {
+      remarks.errors.emplace_back(error.what());
+    }
+  }
+  if (held_out.empty()) {
+    throw FileError(material.clean,
+                    "too little speech: tuning needs two sentences of a second or more");
+  }
+  if (enough()) {
+    remarks.notes.push_back(Format("the search took %.0f s of speech; --seconds sets that", taken));
+  }
+
+  Sentences mixed;
+  std::size_t turn = 0;
+  for (MonoSound& one : searched) mixed.searched.push_back(mixer.Mix(std::move(one), turn++));
+  for (MonoSound& one : held_out) mixed.held_out.push_back(mixer.Mix(std::move(one), turn++));
+  return mixed;
+}
+
+// Jeon et al.'s Fig. 2: the score over two parameters, with the others at their best.
+Panel MapPanel(const Landscape& landscape, const TuneRequest& request) {
+  const bool all_known = request.method.search == SearchGrid && request.axes.size() == 2;
+  const double stride = all_known ? 1 : 2;
+  std::vector<double> steps;
+  for (int i = 0; i * stride <= Axis::kLast; ++i) steps.push_back(i * stride);
+  const Position best = landscape.PositionOf(landscape.best());
+  // The map is no part of the search: it must not count, nor change the result.
+  std::vector<double> scores = landscape.WithoutBudget().Scores(Combinations(steps, 2));
+
+  const auto value = [&](std::size_t axis, double position) {
+    return std::lerp(request.axes[axis].low, request.axes[axis].high, position / Axis::kLast);
+  };
+  const auto scale = [&](std::size_t axis) -> Scale {
+    return {Describe(request.axes[axis].setting).name, value(axis, -stride / 2),
+            value(axis, Axis::kLast + 0.5)};
+  };
+  const auto marks = [&](Series series, std::span<const Position> positions) {
+    for (const Position& at : positions)
+      series.points.push_back({value(0, at[0]), value(1, at[1])});
+    return series;
+  };
+  const std::vector<float> cells(scores.begin(), scores.end());
+  std::ranges::sort(scores);
+  const double low = scores[scores.size() / 10];  // the worst corner would take up all the colours
+  const Scale colours = {kMetrics[request.objective].name, low, scores.back() + 1e-9};
+  const HeatMap map = {colours, static_cast<int>(steps.size()), cells};
+  using enum Series::Style;
+  return {Format("The %s search", request.method.name),
+          scale(0),
+          scale(1),
+          {marks({"start points", kDots, 0x8090a0}, landscape.starts),
+           marks({"moves", kCrosses, 0x00a0e0}, landscape.moves),
+           marks({"best", kDiamonds, 0x008030}, {&best, 1})},
+          map,
+          600};
+}
+
+}  // namespace
+
+Tuned Tune(const TuneRequest& request, Scorer* scorer, Remarks& remarks, const Progress& progress) {
+  request.method.CheckSize(request.axes.size(), request.budget);
+  std::optional<Figure> figure;
+  if (!request.plot.empty()) {
+    if (request.axes.size() < 2) throw std::invalid_argument("--plot needs two parameters");
+    figure.emplace(request.plot);
+  }
+  Sentences sentences = LoadSentences(request.material, request.seconds, remarks);
+  const Objective searched(std::move(sentences.searched), request.objective, scorer);
+  const Objective held_out(std::move(sentences.held_out), request.objective, scorer);
+
+  Landscape landscape(request.start, request.axes, searched.Stoppable(), request.budget, progress);
+  bool interrupted = false;
+  try {
+    request.method.Run(landscape);
+    if (figure) {
+      const Panel map = MapPanel(landscape, request);
+      // A plot that cannot be written does not cost the preset.
+      ForEachFile(1, remarks, [&](std::size_t) { figure->Write({map}); });
+    }
+  } catch (const Interrupted&) {
+    interrupted = true;
+  }
+
+  const Settings untouched = Settings(request.start).Set(Setting::kBypass, true);
+  const Settings& best = landscape.best();
+  return {best,
+          landscape.evaluations(),
+          interrupted,
+          {searched.sentences(), searched.seconds(), searched.Score(untouched),
+           landscape.start_score(), landscape.best_score()},
+          {held_out.sentences(), held_out.seconds(), held_out.Score(untouched),
+           held_out.Score(request.start), held_out.Score(best)}};
+}
+
+}  // namespace quell::lab
