@@ -12,10 +12,18 @@ from corpus import Samples, decode, split
 
 SECONDS = 6
 LEVEL_DB = -28
+PAUSE_DEPTH_DB = 44
 
 
 def looped(rng: Generator, samples: Samples, length: int) -> Samples:
     return unit(np.resize(np.roll(samples, rng.integers(len(samples))), length))
+
+
+def has_quiet_pauses(samples: Samples, rate: int) -> bool:
+    """A reference with audible noise of its own would reward leaving noise in."""
+    size = rate // 50
+    energy = np.square(samples[: len(samples) // size * size]).reshape(-1, size).sum(axis=1)
+    return bool(np.quantile(energy, 0.1) < energy.max() * 10 ** (-PAUSE_DEPTH_DB / 10))
 
 
 def main() -> None:
@@ -23,7 +31,7 @@ def main() -> None:
     parser.add_argument("speech", type=Path)
     parser.add_argument("noise", type=Path)
     parser.add_argument("out", type=Path, help="gets the folders clean/ and noisy/")
-    parser.add_argument("--pairs", type=int, default=120)
+    parser.add_argument("--pairs", type=int, default=100)
     parser.add_argument("--rate", type=int, default=16000)
     args = parser.parse_args()
 
@@ -34,9 +42,10 @@ def main() -> None:
         [x for path in split(folder)[1] if len(x := decode(path, args.rate)) > 3 * args.rate]
         for folder in (args.speech, args.noise)
     )
+    references = [x for x in speech if has_quiet_pauses(x[:length], args.rate)]
     for index in range(args.pairs):
         # The speech stays as it was recorded, with its own noise floor, as in public test sets.
-        clean = unit(speech[index * len(speech) // args.pairs][:length])
+        clean = unit(references[index * len(references) // args.pairs][:length])
         if index % 4 == 0:
             crowd = sum(looped(rng, speech[i], length) for i in rng.choice(len(speech), 12))
             background = unit(
