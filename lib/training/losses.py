@@ -13,6 +13,7 @@ LOST_SPEECH_WEIGHT = 2
 DISTORTION_WEIGHT = 0.006
 ENVELOPE_WEIGHT = 0.6
 VOICE_WEIGHT = 0.008
+LEAK_WEIGHT = 0.005
 ENVELOPE_SECONDS = 0.384
 ACTIVE_WITHIN_DB = 40
 
@@ -58,6 +59,11 @@ class Loss:
         compressed, error, power = spectral_terms(at_bins(outputs, self.interpolation), bins)
         # In decibels, so that nearly clean speech is left alone.
         distortion = (error.mean(1).clamp(min=0) + 3e-4).log().mean()
+        # Also in decibels, down to -20: a click in a pause is too short to count otherwise.
+        left, there = (
+            (x.mean(-1) * (1 - active)).sum(1) for x in (power, bins[:, :, BIN_FEATURES])
+        )
+        leak = (left / (there + 0.1) + 0.01).log().mul((1 - active).mean(1).sqrt()).mean()
         envelope = self._envelope_mismatch(power, bins[:, :, BIN_FEATURES + 1], active)
         voice = functional.binary_cross_entropy_with_logits(
             outputs[..., VOICE_OUTPUT].float(),
@@ -68,6 +74,7 @@ class Loss:
             compressed
             + DISTORTION_WEIGHT * distortion
             + ENVELOPE_WEIGHT * envelope
+            + LEAK_WEIGHT * leak
             + VOICE_WEIGHT * voice
         )
 

@@ -8,6 +8,8 @@ from numpy.random import Generator
 from augment import Canvas, Spectrum, amplitude, log_uniform, unit
 from corpus import Corpus, Recording, Samples
 
+CLICKY_KURTOSIS = 30
+
 
 class Picker:
     """Draws recordings. Long ones and big folders count for more, but less than in proportion."""
@@ -44,6 +46,10 @@ class Sources:
             Picker(rng, [r for r in recordings if r.full_band] or recordings, 0.6)
             for recordings in (corpus.speech, corpus.noise)
         )
+        peaky = [
+            r for r in corpus.noise if np.mean(np.square(np.square(r.samples))) > CLICKY_KURTOSIS
+        ]
+        self.clicks = Picker(rng, peaky or corpus.noise, 1)
         self.talkers = [self._talk(self.speech, 0.05, 0.2) for _ in range(48)]
 
     def chance(self, probability: float) -> bool:
@@ -114,6 +120,8 @@ class Sources:
     def _recorded(self) -> Samples:
         rng = self.rng
         picker = self.wide_noise if self.canvas.rate > 16000 and self.chance(0.7) else self.noise
+        if self.chance(0.2):  # keys, steps and knocks are rare in time, and hard to tell from stops
+            picker = self.clicks
         speed = np.exp(rng.triangular(-0.6, 0, 0.5))
         spectrum = self._string_together(picker, rng.choice([0, 0, 0.3]), speed)
         noise = self._finish(spectrum, rng.uniform(0, 7), rng.normal(-0.5, 2), 0.25)
