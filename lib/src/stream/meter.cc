@@ -44,7 +44,7 @@ constexpr double kVoiceHighHz = 3800;
 constexpr double kReleaseSeconds = 0.03;
 constexpr double kSpeechSeconds = 1;
 // The share at which speech and a pause are equally likely. Gaussian noise gives 0.03.
-constexpr float kEvenShare = 0.09F;
+constexpr float kEvenShare = 0.2F;
 // Where less of the recent past than this was voiced, the speech power fades.
 constexpr float kLeastVoicedShare = 0.05F;
 
