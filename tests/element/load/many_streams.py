@@ -28,9 +28,12 @@ def lag(pipeline):
 
 def measure(element, streams, seconds):
     Gst.init([])
+    # Streams that end by themselves let an overloaded machine recover.
+    buffers = round((seconds + 5) / BUFFER_SECONDS)
     pipelines = [
         Gst.parse_launch(
-            "audiotestsrc is-live=true wave=white-noise volume=0.1 samplesperbuffer=160 ! "
+            "audiotestsrc is-live=true wave=white-noise volume=0.1 samplesperbuffer=160 "
+            f"num-buffers={buffers} ! "
             f"audio/x-raw,format=S16LE,rate=16000,channels=1 {element} ! fakesink name=sink"
         )
         for _ in range(streams)
