@@ -20,6 +20,13 @@ struct Complex {
   V imag;
 };
 
+HWY_INLINE Complex ReadPairs(const float* pairs) {
+  V real;
+  V imag;
+  hn::LoadInterleaved2(kFloats, pairs, real, imag);
+  return {real, imag};
+}
+
 HWY_INLINE Complex Reversed(Complex value) {
   return {hn::Reverse(kFloats, value.real), hn::Reverse(kFloats, value.imag)};
 }
@@ -41,11 +48,8 @@ void Unpack(float* packed, int half, const float* cosine, const float* sine, flo
   packed[2 * half + 1] = packed[1];
   for (int k = 0; 2 * k <= half; k += kLanes) {
     const int mirror = half - k - (kLanes - 1);
-    Complex low;
-    Complex high;
-    hn::LoadInterleaved2(kFloats, packed + 2 * k, low.real, low.imag);
-    hn::LoadInterleaved2(kFloats, packed + 2 * mirror, high.real, high.imag);
-    high = Reversed(high);
+    Complex low = ReadPairs(packed + 2 * k);
+    Complex high = Reversed(ReadPairs(packed + 2 * mirror));
     Butterfly(low, high, Read(cosine + k), Read(sine + k));
     high = Reversed(high);
     Write(0.5F * high.real, real + mirror);

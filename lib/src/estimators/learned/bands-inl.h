@@ -14,17 +14,30 @@ namespace quell::HWY_NAMESPACE {
 
 // The weighted mean of `power` in each band.
 HWY_INLINE void AverageInBands(const BandTables& tables, const float* power, float* bands) {
-  const hn::CappedTag<float, BandTables::kWeightGroup> group;
+  constexpr int kGroup = BandTables::kWeightGroup;
+  const hn::CappedTag<float, kGroup> group;
+  // Each band leaves four partial sums; adding those up for a vector of bands at once is cheaper.
+  HWY_ALIGN_MAX float partial[kBandSlots * kGroup];
   const float* weight = tables.weights.data();
-  for (int band = 0; band < kBands; ++band) {
+  for (int band = 0; band < kBandSlots; ++band) {
     const auto [first_bin, groups] = tables.spans[band];
-    const int count = groups * BandTables::kWeightGroup;
-    auto sum = hn::Zero(group);
-    for (int i = 0; i < count; i += hn::MaxLanes(group)) {
-      sum = hn::MulAdd(hn::Load(group, weight + i), hn::LoadU(group, power + first_bin + i), sum);
+    const int count = groups * kGroup;
+    for (int lane = 0; lane < kGroup; lane += hn::MaxLanes(group)) {
+      auto sum = hn::Zero(group);
+      for (int i = lane; i < count; i += kGroup) {
+        sum = hn::MulAdd(hn::Load(group, weight + i), hn::LoadU(group, power + first_bin + i), sum);
+      }
+      hn::Store(sum, group, partial + band * kGroup + lane);
     }
-    bands[band] = hn::GetLane(hn::SumOfLanes(group, sum));
     weight += count;
+  }
+  for (int band = 0; band < kBandSlots; band += kLanes) {
+    V a;
+    V b;
+    V c;
+    V d;
+    hn::LoadInterleaved4(kFloats, partial + band * kGroup, a, b, c, d);
+    Write((a + b) + (c + d), bands + band);
   }
 }
 

@@ -25,7 +25,7 @@ struct BandTables {
     int first_bin;
     int groups;  // 0 for a band above the Nyquist frequency
   };
-  std::array<Span, kBands> spans{};
+  std::array<Span, kBandSlots> spans{};
   AlignedVector<float> weights;  // of all bands, one after another
 
   // Per bin: the band centred at or below it, and how far it is towards the next.

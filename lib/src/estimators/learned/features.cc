@@ -40,7 +40,6 @@ void UpdateFeatures(const BandTables& tables, const float* power, Features::Step
                     Features::Bands& bands, Rows& rows, int first_row) {
   float* band_power = bands.log_power.data();
   AverageInBands(tables, power, band_power);
-  band_power[kBands] = 0;
   const float loudness = std::log(Sum(band_power + kLevelFirstBand, kLevelBands) / kLevelBands);
   bands.level = (1 - steps.level) * bands.level + steps.level * loudness;
   const float level = bands.level;
