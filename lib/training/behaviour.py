@@ -1,4 +1,4 @@
-"""Measures what the quality scores do not show. Speech and noise are the trainer's held-out part."""
+"""Measures what the quality scores do not show, on the files that the trainer holds out."""
 
 import argparse
 from collections.abc import Callable, Iterable

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs another suppressor over a folder of mono files, at lag 0, for `quell eval --enhanced`.
 
-Needs numpy, scipy and soundfile; and pyrnnoise (for the RNNoise that it bundles), or GStreamer's webrtcdsp.
+Needs numpy, scipy and soundfile; and pyrnnoise, which bundles RNNoise, or GStreamer with webrtcdsp.
 """
 
 import argparse

@@ -24,7 +24,7 @@ struct StreamFormat {
 
 /// What the suppressor last saw in its input. The values are always finite.
 struct Meters {
-  double voice_probability = 0;  ///< 0 to 1; above 0.5 someone is speaking
+  double voice_probability = 0;   ///< 0 to 1; above 0.5 someone is speaking
   double noise_level = kFloorDb;  ///< dBFS, where a full-scale square wave is 0
   double snr = 0;                 ///< dB, within ±`kMaxSnrDb`: recent speech over the noise
 
