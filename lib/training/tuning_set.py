@@ -40,13 +40,16 @@ def filtered(samples: Samples, kind: str, hertz: float, order: int) -> Samples:
     return signal.sosfilt(signal.butter(order, hertz, kind, fs=RATE, output="sos"), samples)
 
 
-def sentences(rng: Generator, folder: Path, half: int) -> Iterator[Samples]:
+def sentences(rng: Generator, folder: Path, half: int, abrupt: float) -> Iterator[Samples]:
     """Without rumble, and only those with quiet pauses: a noisy target rewards keeping noise."""
     for recording in recordings(rng, folder, half, 2.5):
-        speech = filtered(recording[: 6 * RATE], "highpass", 60, 4)
+        speech = filtered(recording[: 8 * RATE], "highpass", 60, 4)
         power = np.mean(speech[: len(speech) // 512 * 512].reshape(-1, 512) ** 2, axis=1)
-        if np.quantile(power, 0.05) < 10**-3.5 * np.quantile(power, 0.9):
-            yield speech
+        quiet, loud = np.quantile(power, [0.05, 0.9])
+        if quiet < 10**-3.5 * loud:
+            # Some begin with the first word, as a call or an edited recording does.
+            first_word = 512 * int(np.argmax(power > 0.1 * loud))
+            yield speech[first_word:] if rng.random() < abrupt else speech
 
 
 def babble(rng: Generator, talkers: Iterator[Samples], count: int) -> Samples:
@@ -74,11 +77,14 @@ def main() -> None:
     parser.add_argument("speech", type=Path, help="a folder of folders")
     parser.add_argument("noise", type=Path, help="a folder of folders")
     parser.add_argument("out", type=Path)
+    parser.add_argument(
+        "--abrupt", type=float, default=0.5, help="the share of sentences with no pause before them"
+    )
     args = parser.parse_args()
 
     for half, name in enumerate(("fit", "check")):
         rng = np.random.default_rng(half)
-        talkers = sentences(rng, args.speech, half)
+        talkers = sentences(rng, args.speech, half, args.abrupt)
         write(args.out / name / "clean", list(islice(talkers, SENTENCES)))
         noises = list(islice(recordings(rng, args.noise, half, 8), RECORDED_NOISES))
         noises += [babble(rng, talkers, count) for count in (6, 8, 12, 16, 24, 32)]

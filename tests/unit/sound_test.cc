@@ -201,7 +201,7 @@ TEST_F(Metering, ReadsTheNoiseLevelAndSnrWithEveryEstimator) {
     EXPECT_NEAR(suppressor.meters().noise_level, -40, 2);
     EXPECT_LT(suppressor.meters().voice_probability, 0.5);
     Feed(suppressor, Slice(input, kRate, 1.9, 2.15));
-    EXPECT_GT(suppressor.meters().voice_probability, 0.8);
+    EXPECT_GT(suppressor.meters().voice_probability, 0.7);
     Feed(suppressor, Slice(input, kRate, 2.15, 5));
     EXPECT_NEAR(suppressor.meters().snr, 16, 3.5);
     Feed(suppressor, Silence(0.1, kRate));

@@ -13,22 +13,23 @@ namespace {
 using enum Setting;
 
 constexpr EstimatorConstant kLearned[] = {{kNoiseSmoothing, 0.02}, {kSnrSmoothing, 0.96}};
-constexpr EstimatorConstant kRegional[] = {{kNoiseSmoothing, 0.8},
-                                           {kSpectrumSmoothing, 0.85},
-                                           {kSnrSmoothing, 0.98},
-                                           {kRegionalLow, 4},
-                                           {kRegionalHigh, 8}};
+// Found by `quell tune`, as docs/tuning.md describes. The papers' own constants are presets.
+constexpr EstimatorConstant kRegional[] = {{kNoiseSmoothing, 0.84},
+                                           {kSpectrumSmoothing, 0.73},
+                                           {kSnrSmoothing, 0.92},
+                                           {kRegionalLow, 2.7},
+                                           {kRegionalHigh, 10.5}};
 constexpr EstimatorConstant kImcra[] = {{kNoiseSmoothing, 0.85},
-                                        {kSpectrumSmoothing, 0.9},
-                                        {kSnrSmoothing, 0.92},
-                                        {kImcraBias, 1.66},
-                                        {kImcraThreshold, 1.67}};
+                                        {kSpectrumSmoothing, 0.92},
+                                        {kSnrSmoothing, 0.95},
+                                        {kImcraBias, 1.68},
+                                        {kImcraThreshold, 1.55}};
 constexpr EstimatorConstant kMcra[] = {
-    {kNoiseSmoothing, 0.95}, {kSpectrumSmoothing, 0.8}, {kSnrSmoothing, 0.98}};
-constexpr EstimatorConstant kMinimumStatistics[] = {{kSpectrumSmoothing, 0.96},
-                                                    {kSnrSmoothing, 0.98}};
-constexpr EstimatorConstant kMmse[] = {{kNoiseSmoothing, 0.8}, {kSnrSmoothing, 0.98}};
-constexpr EstimatorConstant kSppMmse[] = {{kNoiseSmoothing, 0.8}, {kSnrSmoothing, 0.98}};
+    {kNoiseSmoothing, 0.78}, {kSpectrumSmoothing, 0.72}, {kSnrSmoothing, 0.94}};
+constexpr EstimatorConstant kMinimumStatistics[] = {{kSpectrumSmoothing, 0.95},
+                                                    {kSnrSmoothing, 0.95}};
+constexpr EstimatorConstant kMmse[] = {{kNoiseSmoothing, 0.73}, {kSnrSmoothing, 0.93}};
+constexpr EstimatorConstant kSppMmse[] = {{kNoiseSmoothing, 0.82}, {kSnrSmoothing, 0.94}};
 
 // In the order of `Estimator`.
 constexpr std::array<EstimatorInfo, kEstimatorCount> kEstimators = {{
