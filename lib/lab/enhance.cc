@@ -19,12 +19,31 @@ namespace fs = std::filesystem;
 constexpr std::size_t kBlockSamples = 1 << 15;
 constexpr std::size_t kStepsPerFile = 1000;
 
-// libsndfile drops the bits that a format has no room for. Half a step added first makes that
-// round.
-void RoundForDepth(std::span<std::int32_t> samples, int subtype) {
-  const bool is_byte = subtype == SF_FORMAT_PCM_U8 || subtype == SF_FORMAT_PCM_S8;
-  const std::int32_t half = is_byte ? 1 << 23 : subtype == SF_FORMAT_PCM_24 ? 1 << 7 : 0;
-  for (std::int32_t& sample : samples) sample = std::min(sample, INT32_MAX - half) + half;
+// libsndfile holds 8- and 24-bit samples in the top of 32 bits, and drops the rest on writing. This
+// runs `step` on them so that they are rounded, and exactly as the element rounds them.
+template <typename Step>
+void AtDepth(int subtype, std::span<std::int32_t> samples, const Step& step) {
+  if (subtype == SF_FORMAT_PCM_24) {
+    std::vector<Int24> packed(samples.size());
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      for (int b = 0; b < 3; ++b) packed[i].bytes[b] = samples[i] >> (8 + 8 * b) & 255;
+    }
+    step(packed.data());
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      const auto [low, middle, high] = packed[i].bytes;
+      samples[i] = low << 8 | middle << 16 | high << 24;
+    }
+    return;
+  }
+  step(samples.data());
+  if (subtype != SF_FORMAT_PCM_U8 && subtype != SF_FORMAT_PCM_S8) return;
+  constexpr std::int32_t kHalfStep = 1 << 23;
+  for (std::int32_t& sample : samples) sample = std::min(sample, INT32_MAX - kHalfStep) + kHalfStep;
+}
+
+template <typename Sample, typename Step>
+void AtDepth(int /*subtype*/, std::span<Sample> samples, const Step& step) {
+  step(samples.data());
 }
 
 class FileEnhancer {
@@ -81,21 +100,24 @@ class FileEnhancer {
       lead -= skipped;
       const std::span<Sample> samples(block.data() + skipped * width, (frames - skipped) * width);
       if (after_) Show<Sample>(samples, *after_);
-      if constexpr (std::is_same_v<Sample, std::int32_t>) RoundForDepth(samples, subtype_);
       writer_.Write(samples.data(), frames - skipped);
     };
 
     std::size_t steps = 0;
     while (const std::size_t frames = reader_.Read(block.data(), block_frames)) {
       if (before_) Show<Sample>({block.data(), frames * width}, *before_);
-      suppressor_.Process(AudioBlock::Interleaved(block.data(), frames));
+      AtDepth(subtype_, std::span(block).first(frames * width), [&](auto* samples) {
+        suppressor_.Process(AudioBlock::Interleaved(samples, frames));
+      });
       write(frames);
       file_.frames += frames;
       const std::size_t total = reader_.announced_frames();
       const std::size_t reached = total > 0 ? file_.frames * kStepsPerFile / total : 0;
       advance(reached - std::exchange(steps, reached));
     }
-    suppressor_.Drain(AudioBlock::Interleaved(block.data(), suppressor_.delay()));
+    AtDepth(subtype_, std::span(block).first(suppressor_.delay() * width), [&](auto* samples) {
+      suppressor_.Drain(AudioBlock::Interleaved(samples, suppressor_.delay()));
+    });
     write(suppressor_.delay());
     std::error_code no_output_yet;
     writer_.Commit(fs::equivalent(file_.input, file_.output, no_output_yet));

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -40,14 +40,16 @@ std::string Log(SNDFILE* file) {
   return log;
 }
 
+// Looks for a line like "data : 32000 (should be 900)".
 bool HasShortChunk(const std::string& log) {
+  constexpr std::string_view kObjection = " (should be ";
   for (const char* chunk : {"\ndata :", " SSND :", " Data Size   :", "\nriff :", " Riff size :"}) {
     const char* line = std::strstr(log.c_str(), chunk);
-    double announced = 0;
-    double found = 0;
-    if (line != nullptr &&
-        std::sscanf(line + std::strlen(chunk), "%lf (should be %lf", &announced, &found) == 2 &&
-        announced > found + 1 && !IsPlaceholder(announced)) {
+    if (line == nullptr) continue;
+    char* rest = nullptr;
+    const double announced = std::strtod(line + std::strlen(chunk), &rest);
+    if (std::string_view(rest).starts_with(kObjection) && !IsPlaceholder(announced) &&
+        announced > std::strtod(rest + kObjection.size(), nullptr) + 1) {
       return true;
     }
   }
