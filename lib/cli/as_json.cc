@@ -109,6 +109,7 @@ Json Document(const lab::LiExperiment& experiment) {
 Json Document(const lab::JeonExperiment& experiment) {
   Json json = {{"search", experiment.search},
                {"objective", kMetrics[experiment.objective].name},
+               {"search_snrs", experiment.search_snrs_db},
                {"search_seconds", experiment.search_seconds},
                {"snrs", lab::kPaperSnrsDb},
                {"mean_gain_percent", experiment.MeanGain(&lab::JeonExperiment::Row::quality)}};

@@ -136,11 +136,14 @@ std::string Text(const lab::JeonExperiment& experiment) {
   }
   add({"mean gain, %", ""}, experiment.MeanGain(&Noise::quality),
       experiment.MeanGain(&Noise::paper_quality), 1);
+  std::string snrs;
+  for (const double snr_db : experiment.search_snrs_db)
+    snrs += Format(snrs.empty() ? "%g" : ", %g", snr_db);
   return Format(
-             "The %s search for %s, on %.1f s of speech at 0 dB. The paper's figures are in "
+             "The %s search for %s, on %.1f s of speech at %s dB. The paper's figures are in "
              "brackets%s.\n\n",
              experiment.search.c_str(), kMetrics[experiment.objective].name,
-             experiment.search_seconds,
+             experiment.search_seconds, snrs.c_str(),
              experiment.objective == lab::kJeonCovl
                  ? ""
                  : "; its scores are jeon_covl, which needs --scorer") +

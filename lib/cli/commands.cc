@@ -169,6 +169,7 @@ Result Run(const Options& options, lab::Remarks& remarks, const lab::Progress& p
     case Command::kReproduceJeon:
       return lab::ReproduceJeon(
           options.clean, options.noise,
+          options.snrs_db.empty() ? std::vector{0.0} : options.snrs_db,
           lab::SearchMethod::Named(options.search.empty() ? "jeon" : options.search),
           lab::FindObjective(options.objective, !options.scorer.empty()),
           StartScorer(options).get(), remarks, progress);

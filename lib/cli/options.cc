@@ -81,12 +81,16 @@ class Parser {
         ->type_name("COMMAND");
   }
 
+  CLI::Option* AddSnrs(CLI::App* app, const char* help) {
+    CLI::Option* snr = app->add_option("--snr", options_.snrs_db, help);
+    return snr->type_name("DB")->delimiter(',')->check(Within(-60, 60));
+  }
+
   // Returns the option for the noise.
   CLI::Option* AddMaterial(CLI::App* app) {
     app->add_option("--clean", options_.clean, "Clean speech")->type_name("PATH")->required();
     CLI::Option* noise = app->add_option("--noise", options_.noise, "Noise to add to it");
-    CLI::Option* snr = app->add_option("--snr", options_.snrs_db, "The SNR; several take turns");
-    snr->type_name("DB")->delimiter(',')->check(Within(-60, 60))->needs(noise);
+    CLI::Option* snr = AddSnrs(app, "The SNR; several take turns")->needs(noise);
     return noise->type_name("PATH")->needs(snr);
   }
 
@@ -169,6 +173,7 @@ class Parser {
           ->required();
     }
     AddPlot(li, "Draw Fig. 2");
+    AddSnrs(jeon, "The SNRs to search at, in turn; default 0");
     AddSearch(jeon, "jeon");
   }
 

@@ -15,7 +15,7 @@ constexpr float kSpeechFloor = 1e-4F;   // -40 dB
 constexpr double kEmphasis = 0.5;       // power rises with this power of frequency
 constexpr double kWeightOfMissing = 0.2;
 
-constexpr double kLowestHz = 150;
+constexpr double kLowestHz = 80;
 constexpr double kHighestHz = 16000;
 constexpr double kMostDb = 60;
 

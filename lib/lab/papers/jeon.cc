@@ -12,6 +12,9 @@ namespace {
 constexpr std::size_t kSentences = 20;
 constexpr std::size_t kSearchedOneIn = 5;
 constexpr double kSentenceSeconds = 3;
+// Like TIMIT's, each opens with a pause: IMCRA takes its first frame for noise, and a sentence that
+// starts at once would mostly measure how fast it recovers.
+constexpr double kPauseSeconds = 0.5;
 
 struct Printed {
   const char* noise;
@@ -33,8 +36,12 @@ constexpr Printed kPrinted[] = {
 std::vector<MonoSound> Sentences(const std::filesystem::path& folder, Remarks& remarks) {
   std::vector<MonoSound> sentences;
   for (const MonoSound& file : LoadSpeech(folder, 3 * kSentences * kSentenceSeconds, remarks)) {
-    const long parts = std::lround(file.samples.size() / (kSentenceSeconds * kPaperRate));
-    for (MonoSound& one : CutAtPauses(file, parts)) sentences.push_back(std::move(one));
+    const long parts =
+        std::lround(file.samples.size() / ((kSentenceSeconds - kPauseSeconds) * kPaperRate));
+    for (MonoSound& one : CutAtPauses(file, parts)) {
+      one.samples.insert(one.samples.begin(), std::lround(kPauseSeconds * kPaperRate), 0.0F);
+      sentences.push_back(std::move(one));
+    }
   }
   if (sentences.size() < 2) throw FileError(folder, "too little speech: 60 s are called for");
   sentences.resize(std::min(sentences.size(), kSentences));
@@ -43,11 +50,12 @@ std::vector<MonoSound> Sentences(const std::filesystem::path& folder, Remarks& r
 
 // Each sentence meets the noise where the one before left it.
 std::vector<Mixture> Mix(const std::vector<MonoSound>& sentences, bool searched,
-                         const MonoSound& noise, double snr_db) {
+                         const MonoSound& noise, std::span<const double> snrs_db) {
   std::vector<Mixture> mixtures;
   std::size_t offset = 0;
   for (std::size_t i = 0; i < sentences.size(); ++i) {
     if ((i % kSearchedOneIn == 0) == searched) {
+      const double snr_db = snrs_db[mixtures.size() % snrs_db.size()];
       mixtures.emplace_back(sentences[i], noise, offset % noise.samples.size(), snr_db);
     }
     offset += sentences[i].samples.size();
@@ -69,9 +77,9 @@ JeonExperiment::BySnr JeonExperiment::MeanGain(Quality Row::*which) const {
 }
 
 JeonExperiment ReproduceJeon(const std::filesystem::path& speech,
-                             const std::filesystem::path& noise, const SearchMethod& method,
-                             Metric objective, Scorer* scorer, Remarks& remarks,
-                             const Progress& progress) {
+                             const std::filesystem::path& noise, const std::vector<double>& snrs_db,
+                             const SearchMethod& method, Metric objective, Scorer* scorer,
+                             Remarks& remarks, const Progress& progress) {
   method.CheckSize(JeonAxes().size(), method.default_budget);
   // The paper gives neither its framing nor its conventional constants: these are Cohen's.
   const Framing framing = Framing::Symmetric(kPaperRate, Window::kHamming, 512, 128);
@@ -81,9 +89,9 @@ JeonExperiment ReproduceJeon(const std::filesystem::path& speech,
   std::vector<MonoSound> noises;
   for (const Printed& printed : kPrinted) noises.push_back(LoadNoise(noise, printed.noise));
 
-  JeonExperiment experiment = {method.name, objective, 0, {}};
+  JeonExperiment experiment = {method.name, objective, snrs_db, 0, {}};
   for (std::size_t n = 0; n < noises.size(); ++n) {
-    const Objective searched(Mix(sentences, true, noises[n], 0), objective, scorer, framing);
+    const Objective searched(Mix(sentences, true, noises[n], snrs_db), objective, scorer, framing);
     const auto show = [&](std::size_t done, std::size_t total) {
       progress(n * total + std::min(done, total), noises.size() * total);
     };
@@ -93,8 +101,8 @@ JeonExperiment ReproduceJeon(const std::filesystem::path& speech,
 
     JeonExperiment::Quality quality{};
     for (std::size_t s = 0; s < std::size(kPaperSnrsDb); ++s) {
-      const Objective unseen(Mix(sentences, false, noises[n], kPaperSnrsDb[s]), objective, scorer,
-                             framing);
+      const Objective unseen(Mix(sentences, false, noises[n], {&kPaperSnrsDb[s], 1}), objective,
+                             scorer, framing);
       quality.conventional[s] = unseen.Score(conventional);
       quality.tuned[s] = unseen.Score(landscape.best());
     }

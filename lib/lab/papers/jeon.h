@@ -33,14 +33,16 @@ struct JeonExperiment {
 
   std::string search;
   Metric objective;
+  std::vector<double> search_snrs_db;
   double search_seconds;  // of speech
   std::vector<Row> rows;
 };
 
-// `noise` is a folder with NOISEX-92's babble, destroyer, volvo and white noise.
+// `noise` is a folder with NOISEX-92's babble, destroyer, volvo and white noise. The searched
+// sentences take `snrs_db` in turn; the paper has them all at 0 dB.
 JeonExperiment ReproduceJeon(const std::filesystem::path& speech,
-                             const std::filesystem::path& noise, const SearchMethod& method,
-                             Metric objective, Scorer* scorer, Remarks& remarks,
-                             const Progress& progress);
+                             const std::filesystem::path& noise, const std::vector<double>& snrs_db,
+                             const SearchMethod& method, Metric objective, Scorer* scorer,
+                             Remarks& remarks, const Progress& progress);
 
 }  // namespace quell::lab

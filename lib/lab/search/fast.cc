@@ -78,6 +78,16 @@ class Climb {
   std::exception_ptr failure_;
 };
 
+// A climb does not cross a plateau, and many a parameter has one.
+void ScanAxes(Landscape& landscape) {
+  constexpr int kIntervals = 5;
+  for (std::size_t axis = 0; axis < landscape.axes().size(); ++axis) {
+    std::vector<Position> line(kIntervals + 1, landscape.PositionOf(landscape.best()));
+    for (int i = 0; i <= kIntervals; ++i) line[i][axis] = 1.0 * i * Axis::kLast / kIntervals;
+    landscape.Scores(line);
+  }
+}
+
 }  // namespace
 
 void SearchFast(Landscape& landscape) {
@@ -96,12 +106,16 @@ void SearchFast(Landscape& landscape) {
   }
   // The first climb starts from the settings given; the others guard against a local optimum.
   for (const Position& origin : origins) {
-    Climb(landscape, NLOPT_LN_BOBYQA).Run(origin, kWideRadius, budget / 5 + 1);
+    Climb(landscape, NLOPT_LN_BOBYQA).Run(origin, kWideRadius, budget / 8 + 1);
   }
   // Thresholds inside the estimators leave the score a little rough, which can stall a quadratic
   // model. Subplex assumes no smoothness.
-  Climb(landscape, NLOPT_LN_SBPLX)
-      .Run(landscape.PositionOf(landscape.best()), kNarrowRadius, budget);
+  for (double before = -INFINITY; landscape.best_score() > before;) {
+    before = landscape.best_score();
+    ScanAxes(landscape);
+    Climb(landscape, NLOPT_LN_SBPLX)
+        .Run(landscape.PositionOf(landscape.best()), kNarrowRadius, budget / 5 + 1);
+  }
 }
 
 }  // namespace quell::lab
