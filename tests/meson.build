@@ -18,3 +18,10 @@ endif
 if get_option('benchmarks').enabled()
   subdir('benchmarks')
 endif
+
+if has_cli
+  executable('picture-signal', 'picture_signal.cc',
+    dependencies: dependency('sndfile'),
+    build_by_default: false,
+  )
+endif

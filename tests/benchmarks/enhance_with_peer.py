@@ -31,7 +31,7 @@ def rnnoise(samples, rate):
 
 
 def webrtcdsp(samples, rate):
-    delay = rate * 6 // 1000
+    delay = rate * 6 // 1000 + (47 if rate == 48000 else 0)  # its band-splitting filters
     pipeline = (
         f"fdsrc ! rawaudioparse pcm-format=s16le sample-rate={rate} num-channels=1 ! webrtcdsp "
         "echo-cancel=false gain-control=false high-pass-filter=false ! fdsink"

@@ -51,18 +51,6 @@ TEST(Learned, GivesTheTrainedNetworksGainsOnEveryTarget) {
   });
 }
 
-// Bursts of a few milliseconds, eight a second.
-Signal KeyClicks(double seconds, double level_db) {
-  Signal clicks = WhiteNoise(seconds, kRate, 0, 5);
-  std::mt19937 random(1);
-  double envelope = 0;
-  for (std::size_t n = 0, next = 400; n < clicks.size(); ++n, envelope *= 0.985) {
-    if (n == next) envelope = 1, next += 1200 + random() % 1600;
-    clicks[n] *= static_cast<float>(envelope);
-  }
-  return Scaled(clicks, level_db - LevelDb(clicks));
-}
-
 class LearnedOnSpeech : public WithRecordings {
  protected:
   // Two phrases, with a pause from 1.5 to 3 s.

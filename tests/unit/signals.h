@@ -63,6 +63,18 @@ inline Signal WhiteNoise(double seconds, int rate, double level_db, unsigned see
   return noise;
 }
 
+// Bursts of a few milliseconds, eight a second, at 16 kHz.
+Signal KeyClicks(double seconds, double level_db) {
+  Signal clicks = WhiteNoise(seconds, 16000, 0, 5);
+  std::mt19937 random(1);
+  double envelope = 0;
+  for (std::size_t n = 0, next = 400; n < clicks.size(); ++n, envelope *= 0.985) {
+    if (n == next) envelope = 1, next += 1200 + random() % 1600;
+    clicks[n] *= static_cast<float>(envelope);
+  }
+  return Scaled(clicks, level_db - LevelDb(clicks));
+}
+
 // One voiced syllable: gliding harmonics below 3.8 kHz through three formants. The random draws
 // do not depend on the rate, so it is the same sound at every rate.
 inline Signal Syllable(int rate, std::mt19937& random) {
