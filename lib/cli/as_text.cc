@@ -25,7 +25,8 @@ std::string Text(const std::vector<lab::EnhancedFile>& files) {
 }
 
 std::string Text(const EvalResult& result) {
-  const auto& [request, evaluation] = std::tie(result.request, result.evaluation);
+  const auto& request = result.request;
+  const auto& evaluation = result.evaluation;
   if (evaluation.files.empty()) return "";
   std::vector<Row> rows = {{"Mean of " + Counted(evaluation.files.size(), "file")}};
   for (std::size_t m = 0; m < kMetrics.size(); ++m) {

@@ -64,7 +64,7 @@ inline Signal WhiteNoise(double seconds, int rate, double level_db, unsigned see
 }
 
 // Bursts of a few milliseconds, eight a second, at 16 kHz.
-Signal KeyClicks(double seconds, double level_db) {
+inline Signal KeyClicks(double seconds, double level_db) {
   Signal clicks = WhiteNoise(seconds, 16000, 0, 5);
   std::mt19937 random(1);
   double envelope = 0;
