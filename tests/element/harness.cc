@@ -52,7 +52,8 @@ GstBuffer* Codec::Encode(SignalView samples) const {
     if (GST_AUDIO_INFO_IS_FLOAT(&info_)) {
       info_.finfo->pack_func(info_.finfo, GST_AUDIO_PACK_FLAG_NONE, &real, sample, 1);
     } else {
-      const auto integer = static_cast<gint32>(std::min(real * kInt32Scale, kInt32Scale - 1));
+      const auto integer =
+          static_cast<gint32>(std::clamp(real * kInt32Scale, -kInt32Scale, kInt32Scale - 1));
       info_.finfo->pack_func(info_.finfo, GST_AUDIO_PACK_FLAG_NONE, &integer, sample, 1);
     }
   });

@@ -28,7 +28,12 @@ test('lab',
   timeout: 300,
 )
 
-command_env = private_presets + {'QUELL': quell_cli.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
+command_env = private_presets + {
+  'QUELL': quell_cli.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'leaks.supp'),
+}
 command_needs = [quell_cli]
 # gst-launch-1.0 cannot load a plugin that was built with a sanitizer.
 if gst_audio_dep.found() and get_option('b_sanitize') == 'none'
