@@ -84,7 +84,7 @@ TEST_F(LearnedOnSpeech, MoreNoiseOffsetRemovesMore) {
 TEST_F(LearnedOnSpeech, MoreNoiseSmoothingFollowsARiseInNoiseMoreSlowly) {
   const Signal input = Add(Talk(), Concat(WhiteNoise(2, kRate, -70), WhiteNoise(3, kRate, -30)));
   double before = -200;
-  for (const double smoothing : {0.1, 0.9, 0.98, 0.999}) {
+  for (const double smoothing : {0.1, 0.92, 0.98, 0.999}) {
     const double level =
         LevelDb(Slice(With(input, Setting::kNoiseSmoothing, smoothing), kRate, 2, 2.9));
     EXPECT_GT(level, before + 0.2) << smoothing;

@@ -33,7 +33,7 @@ constexpr EstimatorConstant kSppMmse[] = {{kNoiseSmoothing, 0.82}, {kSnrSmoothin
 
 // In the order of `Estimator`.
 constexpr std::array<EstimatorInfo, kEstimatorCount> kEstimators = {{
-    {MakeLearned, 10, GainRule::kWiener, kLearned, 0.02},
+    {MakeLearned, 10, GainRule::kWiener, kLearned, 0.15},
     {MakeRegional, 16, GainRule::kLsa, kRegional},
     {MakeImcra, 8, GainRule::kLsa, kImcra},
     {MakeMcra, 8, GainRule::kLsa, kMcra},

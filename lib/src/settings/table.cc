@@ -69,7 +69,7 @@ constexpr std::array<SettingInfo, kSettingCount> kSettings = {
           "How a signal-to-noise ratio becomes a gain"),
     OneOf(Setting::kSnrEstimator, "snr-estimator", "SNR estimator", kSnrEstimators,
           "How the a priori signal-to-noise ratio is estimated"),
-    Number(Setting::kMaxAttenuation, "max-attenuation", "Maximum attenuation", {0, 60, "dB"}, 20,
+    Number(Setting::kMaxAttenuation, "max-attenuation", "Maximum attenuation", {0, 60, "dB"}, 25,
            "Strength: the most that noise is lowered, in dB. 0 leaves the audio as it is"),
     Number(Setting::kNoiseSmoothing, "noise-smoothing", "Noise smoothing", kSmoothing, 0,
            "Higher gives a steadier noise estimate that follows changes more slowly. 0 is the "

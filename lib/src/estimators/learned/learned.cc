@@ -56,6 +56,7 @@ class Learned final : public NoiseEstimator {
 
  private:
   static constexpr float kLargestLogOdds = 14;
+  static constexpr float kLargestFluctuation = 8;  // steady noise exceeds it in 1 bin of 3000
   // The estimate that meters, `freeze` and other estimators get is at least this smooth.
   static constexpr double kSteadySmoothing = 0.9;
   static constexpr int kSettledFrames = 1000;
@@ -95,8 +96,10 @@ class Learned final : public NoiseEstimator {
       const V absence = 1.0F / (1.0F + Read(snr + k));
       const V p = Read(snr + k) * absence;
       const V y = Read(power + k);
-      const V speech_part = SmoothInto(recent_speech + k, p * y, speech_smoothing);
       const V noise_part = SmoothInto(recent_noise + k, absence * y, noise_smoothing);
+      // As with any tracker, what a slow noise estimate cannot account for stays.
+      const V kept = hn::Max(p * y, y - kLargestFluctuation * noise_part);
+      const V speech_part = SmoothInto(recent_speech + k, kept, speech_smoothing);
       Write(AtMost(speech_part / noise_part, 1e12F), snr + k);
       Write(p, presence + k);
       const V removed = AtLeast(absence * y, kPowerFloor);
