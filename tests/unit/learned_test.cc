@@ -28,6 +28,7 @@ TEST(Learned, GivesTheTrainedNetworksGainsOnEveryTarget) {
   const Framing framing = Framing::ForLatency(kRate, 20);
   const Settings unsmoothed = Settings()
                                   .Parse("estimator", "learned")
+                                  .Parse("noise-offset", "-1")  // undoes the bias
                                   .Parse("noise-smoothing", "1e-9")
                                   .Parse("snr-smoothing", "1e-9");
   ForEachTarget([&] {

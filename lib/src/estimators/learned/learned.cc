@@ -56,6 +56,8 @@ class Learned final : public NoiseEstimator {
 
  private:
   static constexpr float kLargestLogOdds = 14;
+  // 1 dB. The loss guards speech so well that this buys 0.015 PESQ for 0.001 STOI in validation.
+  static constexpr float kLogOddsBias = 0.2302585F;
   static constexpr float kLargestFluctuation = 8;  // steady noise exceeds it in 1 bin of 3000
   // The estimate that meters, `freeze` and other estimators get is at least this smooth.
   static constexpr double kSteadySmoothing = 0.9;
@@ -70,7 +72,7 @@ class Learned final : public NoiseEstimator {
     float* odds = rows_[kOwnSnr];
     for (int k = 0, count = bins(); k < count; k += kLanes) {
       const BandsToBins at_bins(features_.tables(), k);
-      V log_odds = at_bins(outputs);
+      V log_odds = at_bins(outputs) - kLogOddsBias;
       for (int i = 0; i < kBinFeatures; ++i) {
         log_odds =
             hn::MulAdd(at_bins(outputs + (i + 1) * kBandSlots), Read(feature[i] + k), log_odds);
