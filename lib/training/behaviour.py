@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -24,12 +25,19 @@ def ratio_db(over: Samples, under: Samples) -> float:
     return float(20 * np.log10(rms(over) / rms(under)))
 
 
-def voice_accuracy(suppressor: Suppressor, pairs: Path) -> str:
+def above_low_cut(samples: Samples) -> Samples:
+    spectrum = fft.rfft(samples)
+    spectrum[: LOW_CUT_HZ * len(samples) // RATE + 1] = 0
+    return np.asarray(fft.irfft(spectrum, len(samples)))
+
+
+def voice_accuracy(suppressor: Suppressor, pairs: Path, without_rumble: bool) -> str:
     """Speech is a clean 20 ms frame within 40 dB of its file's loudest."""
     said, truth = [], []
     for path in sorted((pairs / "noisy").iterdir()):
         said.append(suppressor.voice_probabilities(decode(path, RATE)) > 0.5)
         clean = decode(pairs / "clean" / path.name, RATE)[: len(said[-1]) * HOP]
+        clean = above_low_cut(clean) if without_rumble else clean
         energy = np.convolve(np.square(clean).reshape(-1, HOP).sum(axis=1), [1, 1])[:-1]
         truth.append(energy > 1e-4 * energy.max())
     voiced, speech = np.concatenate(said), np.concatenate(truth)
@@ -37,11 +45,6 @@ def voice_accuracy(suppressor: Suppressor, pairs: Path) -> str:
 
 
 def distortion(suppressor: Suppressor, recordings: Iterable[Samples]) -> str:
-    def above_low_cut(samples: Samples) -> Samples:
-        spectrum = fft.rfft(samples)
-        spectrum[: LOW_CUT_HZ * len(samples) // RATE + 1] = 0
-        return np.asarray(fft.irfft(spectrum, len(samples)))
-
     ratios = [
         ratio_db(above_low_cut(x), above_low_cut(x - suppressor.clean(x))) for x in recordings
     ]
@@ -107,8 +110,10 @@ def main() -> None:
     for estimator in ESTIMATORS:
         print(f"recovery, {estimator}: {recovery(make(estimator))}")
     for pairs in args.pairs:
-        for estimator in ESTIMATORS[:2]:
-            print(f"voice, {pairs.name}, {estimator}: {voice_accuracy(make(estimator), pairs)}")
+        for estimator, without_rumble in product(ESTIMATORS[:2], (False, True)):
+            labels = "labels above the low cut" if without_rumble else "full-band labels"
+            accuracy = voice_accuracy(make(estimator), pairs, without_rumble)
+            print(f"voice, {pairs.name}, {estimator}, {labels}: {accuracy}")
         references = (decode(path, RATE) for path in sorted((pairs / "clean").iterdir()))
         print(f"clean speech, {pairs.name}: {distortion(make(), references)}")
     report_held_out(make, args.speech, args.noise)
