@@ -14,17 +14,13 @@ constexpr double kShortestSeconds = 1;
 constexpr double kSentenceSeconds = 6;
 constexpr double kLongestUncutSeconds = 15;
 
-double Seconds(const MonoSound& sound) {
-  return static_cast<double>(sound.samples.size()) / sound.rate;
-}
-
 std::vector<MonoSound> SentencesOf(const std::filesystem::path& file, bool only_file) {
   const MonoSound speech = MonoSound::Load(file);
-  const double seconds = Seconds(speech);
+  const double seconds = speech.seconds();
   std::size_t parts = seconds > kLongestUncutSeconds ? std::lround(seconds / kSentenceSeconds) : 1;
   if (only_file) parts = std::max<std::size_t>(parts, seconds >= 6 * kShortestSeconds ? 3 : 2);
   std::vector<MonoSound> sentences = CutAtPauses(speech, parts);
-  std::erase_if(sentences, [](const MonoSound& one) { return Seconds(one) < kShortestSeconds; });
+  std::erase_if(sentences, [](const MonoSound& one) { return one.seconds() < kShortestSeconds; });
   return sentences;
 }
 
@@ -50,7 +46,7 @@ Sentences LoadSentences(const Material& material, double seconds, Remarks& remar
       if (sentences.empty()) remarks.notes.push_back(file->string() + ": skipped, as too short");
       for (auto one = sentences.begin(); one != sentences.end() && !enough(); ++one) {
         const bool hold = (searched.size() + held_out.size()) % 3 == 1;
-        if (!hold) taken += Seconds(*one);
+        if (!hold) taken += one->seconds();
         (hold ? held_out : searched).push_back(std::move(*one));
       }
     } catch (const FileError& error) {

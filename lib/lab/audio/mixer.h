@@ -15,6 +15,8 @@ struct MonoSound {
   // The mean of a file's channels. Silence throws `FileError`.
   static MonoSound Load(const std::filesystem::path& path);
 
+  double seconds() const { return static_cast<double>(samples.size()) / rate; }
+
   std::string name;
   int rate;
   std::vector<float> samples;

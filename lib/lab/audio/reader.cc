@@ -14,6 +14,7 @@
 #include "lab/jobs.h"
 #include "lab/message.h"
 #include "quell/suppressor.h"
+#include "stream/sample_io.h"
 
 namespace quell::lab {
 namespace {
@@ -22,8 +23,6 @@ namespace fs = std::filesystem;
 
 // About 2 hours at 48 kHz in mono. Scoring holds several copies.
 constexpr std::size_t kMaxLoadedSamples = 350'000'000;
-// Floats on a 16-bit scale pass. The suppressor, too, takes anything above for damage.
-constexpr float kMaxSample = 65536;
 
 // libsndfile keeps the reason why it could not open a file in a global.
 std::mutex open_mutex;
@@ -154,7 +153,7 @@ Recording Recording::Load(const fs::path& path) {
     const std::size_t start = recording.frames();
     check_length(start + frames);
     int damaged = 0;
-    for (const float sample : block) damaged += !(std::abs(sample) <= kMaxSample);
+    for (const float sample : block) damaged += !(std::abs(sample) <= kLargestSample);
     if (damaged > 0) throw FileError(path, "a sample is not a number, or is far out of range");
     for (std::size_t c = 0; c < width; ++c) {
       std::vector<float>& channel = recording.channels[c];

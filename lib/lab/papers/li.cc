@@ -142,7 +142,7 @@ LiExperiment ReproduceLi(const std::filesystem::path& speech, const std::filesys
   ParallelFor(cells.size(), run_cell, progress);
   if (figure) figure->Write(Figure2(traces));
 
-  LiExperiment experiment = {static_cast<double>(clean.samples.size()) / kPaperRate, cells, {}};
+  LiExperiment experiment = {clean.seconds(), cells, {}};
   for (std::size_t a = 0; a < std::size(kAblations); ++a) {
     double mean = 0;
     for (const ByAblation& cell : ablated) mean += cell[a] / ablated.size();

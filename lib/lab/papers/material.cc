@@ -19,7 +19,7 @@ std::vector<MonoSound> LoadSpeech(const std::filesystem::path& folder, double se
   for (const auto& file : AudioFiles(folder, remarks)) {
     if (seconds <= 0) break;
     speech.push_back(LoadAtPaperRate(file));
-    seconds -= static_cast<double>(speech.back().samples.size()) / kPaperRate;
+    seconds -= speech.back().seconds();
   }
   return speech;
 }

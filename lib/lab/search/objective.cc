@@ -30,9 +30,7 @@ std::vector<double> Objective::Scores(std::span<const Settings> candidates, bool
 
 double Objective::seconds() const {
   double sum = 0;
-  for (const Mixture& sentence : sentences_) {
-    sum += static_cast<double>(sentence.noisy.size()) / sentence.clean.rate;
-  }
+  for (const Mixture& sentence : sentences_) sum += sentence.clean.seconds();
   return sum;
 }
 

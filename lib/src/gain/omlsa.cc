@@ -37,7 +37,8 @@ class Omlsa final : public GainStage {
   }
 
   void Apply(GainFrame frame, const Tuning& tuning) override {
-    ApplyLsa(frame);
+    // G_H1. It, not the final gain, feeds the next frame's a priori SNR.
+    quell::ApplyGainRule(GainRule::kLsa, frame);
     float* zeta = smoothed_[0];
     for (int k = 0; k < frame.bins; k += kLanes) {
       SmoothInto(zeta + k, Unpadded(Read(frame.prior + k), frame.bins - k), smoothing_);
@@ -69,9 +70,6 @@ class Omlsa final : public GainStage {
   static constexpr float kPresentDb = -5;
   static constexpr float kLeastPresence = 0.005F;
   static constexpr float kSurelyAbsent = 0.9F;
-
-  // G_H1. It, not the final gain, feeds the next frame's a priori SNR.
-  static void ApplyLsa(GainFrame frame) { quell::ApplyGainRule(GainRule::kLsa, frame); }
 
   static HWY_INLINE V Decibels(V ratio) {
     return (10 / std::numbers::ln10_v<float>)*Log(AtLeast(ratio, 1e-10F));

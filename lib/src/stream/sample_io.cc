@@ -15,9 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-// Leaves room for floats on a 16-bit scale, and keeps every product of two powers finite.
-constexpr float kLargestSample = 65536;
-
 template <typename Integer>
 constexpr float kFullScale = -static_cast<float>(std::numeric_limits<Integer>::min());
 

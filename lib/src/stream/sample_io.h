@@ -7,6 +7,9 @@
 
 namespace quell {
 
+// Leaves room for floats on a 16-bit scale, and keeps every product of two powers finite.
+inline constexpr float kLargestSample = 65536;
+
 // Some of a block's channels, in `rows`: `first`, and every `step`-th after it.
 struct ChannelSet {
   ChannelSet Half(int parity) const { return {count / 2, first + parity * step, 2 * step}; }

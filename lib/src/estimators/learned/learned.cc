@@ -31,8 +31,11 @@ class Learned final : public NoiseEstimator {
   }
 
   void Start(bool settled) override {
-    features_.Reset();
-    if (settled) features_.StartFrom(rows_[kNoise]);
+    if (settled) {
+      features_.StartFrom(rows_[kNoise]);
+    } else {
+      features_.Reset();
+    }
     network_ = {};
     rows_.Copy(kRecentNoise, rows_[kNoise]);
     frames_ = settled ? kSettledFrames : 0;
