@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
+#include <mutex>
 
-#include "spectral/shared_table.h"
 #include "spectral/stft.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -67,9 +68,17 @@ std::shared_ptr<const RegionalCalibration> RegionalCalibration::For(const Framin
   const auto scaled = [&](int samples) {
     return static_cast<int>(std::lround(1.0 * samples * kRate / framing.rate));
   };
-  return SharedTable<RegionalCalibration>(Framing{kRate, framing.window, scaled(framing.length),
-                                                  scaled(framing.hop),
-                                                  scaled(framing.synthesis_length)});
+  const Framing shape = {kRate, framing.window, scaled(framing.length), scaled(framing.hop),
+                         scaled(framing.synthesis_length)};
+
+  // Unlike a `SharedTable` it outlives its streams: it is small, there are few shapes, and the
+  // tuner makes thousands of short streams one after another.
+  static std::mutex mutex;
+  static std::map<Framing, std::shared_ptr<const RegionalCalibration>> calibrations;
+  const std::scoped_lock lock(mutex);
+  auto& calibration = calibrations[shape];
+  if (calibration == nullptr) calibration = std::make_shared<RegionalCalibration>(shape);
+  return calibration;
 }
 
 RegionalCalibration::RegionalCalibration(const Framing& framing) {

@@ -17,7 +17,7 @@ struct FeatureStatistics {
 
 // What the regional features read on white noise: the mean vector and the diagonal of Sigma in
 // Li et al.'s Eq. 7. They depend on window, overlap and alpha_x, so they are measured, as the
-// authors did, on a few seconds of seeded noise. That takes about 2 ms, once per window shape.
+// authors did, on a few seconds of seeded noise. That takes about 1 ms, once per window shape.
 class RegionalCalibration {
  public:
   static std::shared_ptr<const RegionalCalibration> For(const Framing& framing);
