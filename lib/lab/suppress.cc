@@ -10,13 +10,11 @@
 namespace quell::lab {
 namespace {
 
-// Calls `after_hop(engine, end)` for each frame, which ends before sample `end`.
+// Calls `after_hop(end)` for each frame, which ends before sample `end`. The caller holds a
+// `ScopedFloatMode`.
 template <typename Observer>
-std::vector<std::vector<float>> Run(std::span<const std::vector<float>> input,
-                                    const Framing& framing, const Tuning& tuning,
+std::vector<std::vector<float>> Run(Engine& engine, std::span<const std::vector<float>> input,
                                     const Observer& after_hop) {
-  const ScopedFloatMode float_mode;
-  Engine engine(framing, tuning, static_cast<int>(input.size()));
   const std::size_t frames = input.front().size();
   std::vector<std::vector<float>> output(input.size(), std::vector<float>(frames + engine.delay()));
   std::vector<float*> planes;
@@ -28,7 +26,7 @@ std::vector<std::vector<float>> Run(std::span<const std::vector<float>> input,
   const AudioBlock block = AudioBlock::Planar(planes.data(), frames);
   for (std::size_t done = 0; done < frames;) {
     done += engine.Advance(block, done);
-    if (done % framing.hop == 0) after_hop(engine, done);
+    if (done % engine.framing().hop == 0) after_hop(done);
   }
   for (float*& plane : planes) plane += frames;
   engine.Drain(AudioBlock::Planar(planes.data(), engine.delay()));
@@ -51,7 +49,7 @@ class SmoothedPeriodogram {
     std::copy_n(frame, frame_.size(), frame_[0]);
     if (!stft_.Analyze(frame_[0], spectrum_)) return nullptr;
     const float alpha = std::exchange(alpha_, steady_alpha_);
-    const float* power = spectrum_.power();
+    const float* power = spectrum_.power;
     float* smoothed = smoothed_[0];
     for (int k = 0; k < smoothed_.size(); ++k) {
       smoothed[k] = alpha * smoothed[k] + (1 - alpha) * power[k];
@@ -61,7 +59,7 @@ class SmoothedPeriodogram {
 
  private:
   Stft stft_;
-  Spectrum spectrum_;
+  OwnWorkspace spectrum_;
   Rows frame_;
   Rows smoothed_;
   float steady_alpha_;
@@ -76,7 +74,9 @@ Framing ProductFraming(const Settings& settings, int rate) {
 
 std::vector<std::vector<float>> Suppress(std::span<const std::vector<float>> channels,
                                          const Framing& framing, const Tuning& tuning) {
-  return Run(channels, framing, tuning, [](const Engine&, std::size_t) {});
+  const ScopedFloatMode float_mode;
+  Engine engine(framing, tuning, static_cast<int>(channels.size()));
+  return Run(engine, channels, [](std::size_t) {});
 }
 
 std::vector<float> Suppress(const Mixture& mixture, const Framing& framing, const Tuning& tuning) {
@@ -88,12 +88,15 @@ Tracking::Tracking(const Mixture& mixture, const Framing& framing, const Tuning&
   const int bins = std::min(framing.bins(), static_cast<int>(8000 / framing.bin_hz()) + 1);
   const int probe = static_cast<int>(std::lround(kProbeHz / framing.bin_hz()));
   const auto mean = [&](const float* power) { return std::reduce(power, power + bins) / bins; };
+  const ScopedFloatMode float_mode;
+  Engine engine(framing, tuning);
+  const Workspace last_frame = engine.KeepFrames();
   SmoothedPeriodogram smoother(framing);
   Rows truth(1, bins);
   double sum = 0;
   double true_sum = 0;
 
-  const auto compare = [&](const Engine& engine, std::size_t end) {
+  const auto compare = [&](std::size_t end) {
     if (std::cmp_less(end, framing.length)) return;
     const float* reference = smoother.Update(&mixture.noise[end - framing.length]);
     if (reference == nullptr) return;
@@ -105,10 +108,10 @@ Tracking::Tracking(const Mixture& mixture, const Framing& framing, const Tuning&
       true_sum += MeanDistanceDb(truth[0], estimate, bins);
     }
     frames.push_back({static_cast<float>(centre) / framing.rate, mean(reference), mean(estimate),
-                      engine.spectrum(0).power()[probe], reference[probe], estimate[probe],
-                      engine.chain(0).presence()[probe]});
+                      last_frame.power[probe], reference[probe], estimate[probe],
+                      last_frame.presence[probe]});
   };
-  enhanced = std::move(Run({&mixture.noisy, 1}, framing, tuning, compare).front());
+  enhanced = std::move(Run(engine, {&mixture.noisy, 1}, compare).front());
   if (frames.empty()) return;
   log_err = sum / frames.size();
   if (!variance.empty()) true_log_err = true_sum / frames.size();

@@ -34,28 +34,30 @@ QUELL_API void quell_training_analyze(int rate, int latency_ms, const float* noi
                                       int chosen_count, float* inputs, float* rows) {
   const quell::ScopedFloatMode float_mode;
   const Framing framing = Framing::ForLatency(rate, latency_ms);
-  quell::Stft stft(framing);
-  quell::Spectrum mixture(framing.bins());
-  quell::Spectrum speech(framing.bins());
-  const quell::Spectrum silence(framing.bins());
+  const quell::Stft stft(framing);
+  const quell::OwnWorkspace mixture(framing.bins());
+  const quell::OwnWorkspace speech(framing.bins());
+  const quell::OwnWorkspace silence(framing.bins());
   quell::Rows state(quell::Features::kRows, framing.bins());
   quell::Features features(framing, state, 0);
+  const quell::OwnWorkspace work(framing.bins());  // keeps the bin features through silence
+  quell::BinFeatures bin_features;
+  bin_features.fill(silence.power);
 
   const auto append = [&](auto value_at) {
     rows = std::transform(chosen, chosen + chosen_count, rows, value_at);
   };
   for (int frame = 0; frame < frames; ++frame, noisy += framing.hop, clean += framing.hop) {
     const bool audible = stft.Analyze(noisy, mixture);
-    const quell::Spectrum& y = audible ? mixture : silence;
-    const quell::Spectrum& s = stft.Analyze(clean, speech) ? speech : silence;
-    if (audible) features.Update(y.power());
+    const quell::Workspace& y = audible ? mixture : silence;
+    const quell::Workspace& s = stft.Analyze(clean, speech) ? speech : silence;
+    if (audible) bin_features = features.Update(y.power, work);
 
     inputs = std::copy_n(features.inputs(), quell::kNetworkInputs, inputs);
-    for (int i = 0; i < quell::kBinFeatures; ++i)
-      append([&](int k) { return features.bin_feature(i)[k]; });
-    append([&](int k) { return y.power()[k]; });
-    append([&](int k) { return s.power()[k]; });
-    append([&](int k) { return y.real()[k] * s.real()[k] + y.imag()[k] * s.imag()[k]; });
+    for (const float* feature : bin_features) append([&](int k) { return feature[k]; });
+    append([&](int k) { return y.power[k]; });
+    append([&](int k) { return s.power[k]; });
+    append([&](int k) { return y.real[k] * s.real[k] + y.imag[k] * s.imag[k]; });
   }
 }
 }

@@ -7,12 +7,13 @@ namespace quell::test {
 namespace {
 
 double GainAt(GainRule rule, double xi, double gamma) {
-  Rows rows(6, 1);
-  for (int row = 0; row < 2; ++row) rows.Fill(row, 1);
-  rows.Fill(2, static_cast<float>(gamma));
-  rows.Fill(3, static_cast<float>(xi));
-  ApplyGainRule(rule, {1, rows[0], rows[1], 1, rows[2], rows[3], rows[4], rows[5]});
-  return rows[4][0];
+  const OwnWorkspace work(1);
+  Rows rows(2, 1);
+  work.power[0] = rows[0][0] = 1;
+  work.posterior[0] = static_cast<float>(gamma);
+  work.prior[0] = static_cast<float>(xi);
+  ApplyGainRule(rule, {work, 1, rows[0], 1, rows[1]});
+  return work.gain[0];
 }
 
 TEST(AmplitudeEstimators, MatchTheirCheckValues) {

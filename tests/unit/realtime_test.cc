@@ -1,6 +1,7 @@
 // A program of its own, because it replaces the C library's allocator.
 #include <gtest/gtest.h>
 #include <malloc.h>
+#include <ucontext.h>
 
 #include <cfenv>
 
@@ -80,6 +81,35 @@ TEST(RealTime, AMono48kHzStreamHoldsUnder256KiBOfItsOwn) {
     EXPECT_LT(own, 256 * 1024) << latency;
     EXPECT_GT(with_one - with_none, own + 8 * 1024) << "the tables are not shared";
     RecordProperty("bytes_at_" + std::to_string(latency) + "_ms", static_cast<int>(own));
+  }
+}
+
+TEST(RealTime, ProcessingTakesUnder64KiBOfStack) {
+  constexpr std::ptrdiff_t kLimit = std::ptrdiff_t{64} * 1024;
+  constexpr char kUntouched = 0x5A;
+  static Suppressor suppressor;
+  static Signal block;
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 56; ++trial) {
+    const int rate = 8000 + static_cast<int>(random() % 184001);
+    suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, trial % 7));
+    suppressor.Configure({rate, 2});
+    block = WhiteNoise(0.2, rate, -30);
+
+    std::vector<char> stack(4 * kLimit, kUntouched);
+    ucontext_t caller;
+    ucontext_t callee;
+    getcontext(&callee);
+    callee.uc_stack = {.ss_sp = stack.data(), .ss_flags = 0, .ss_size = stack.size()};
+    callee.uc_link = &caller;
+    makecontext(
+        &callee,
+        [] { suppressor.Process(AudioBlock::Interleaved(block.data(), block.size() / 2)); }, 0);
+    swapcontext(&caller, &callee);
+    const auto used =
+        stack.end() - std::ranges::find_if(stack, [](char byte) { return byte != kUntouched; });
+    ASSERT_GT(used, 0);
+    ASSERT_LT(used, kLimit) << rate << " Hz";
   }
 }
 

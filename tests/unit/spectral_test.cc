@@ -6,6 +6,7 @@
 #include "spectral/real_fft.h"
 #include "spectral/stft.h"
 #include "targets.h"
+#include "traces.h"
 
 namespace quell::test {
 namespace {
@@ -37,8 +38,7 @@ TEST(RealFft, IsTheDiscreteFourierTransformOnEveryTarget) {
 
 void ExpectPerfectReconstruction(const Framing& framing) {
   const Signal signal = WhiteNoise(0.15, framing.rate, -10);
-  Stft stft(framing);
-  Spectrum spectrum(framing.bins());
+  const Stft stft(framing);
   Rows ones(1, framing.bins());
   ones.Fill(0, 1);
   Signal sum(signal.size());
@@ -46,9 +46,10 @@ void ExpectPerfectReconstruction(const Framing& framing) {
   int frames = 0;
   for (std::size_t n = 0; n + framing.length + kVectorFloats <= signal.size();
        n += framing.hop, ++frames) {
+    const DirtyWorkspace spectrum(framing.bins());
     ASSERT_TRUE(stft.Analyze(&signal[n], spectrum));
     stft.Synthesize(spectrum, ones[0], &sum[n + framing.length - framing.synthesis_length]);
-    for (int k = 0; k < framing.bins(); ++k) power += spectrum.power()[k];
+    for (int k = 0; k < framing.bins(); ++k) power += spectrum.power[k];
   }
   EXPECT_GT(SdrDb(Slice(signal, framing.rate, 0.04, 0.1), Slice(sum, framing.rate, 0.04, 0.1)),
             115);

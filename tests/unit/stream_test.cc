@@ -66,6 +66,39 @@ TEST(Stream, OutputDoesNotDependOnBlockSizes) {
   }
 }
 
+// Leaves `value` where the next call will put its workspace.
+[[gnu::noinline]] void FillStack(float value) {
+  volatile float stack[20000];
+  for (volatile float& slot : stack) slot = value;
+}
+
+TEST(Stream, OutputDoesNotDependOnWhatOtherCodeLeftOnTheStack) {
+  ForEachTarget([] {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 42; ++trial) {
+      const int rate = 8000 + static_cast<int>(random() % 40001);
+      const int channels = 1 + trial % 2;
+      const Settings settings =
+          RandomSettings(random).Set(Setting::kEstimator, trial % 7).Set(Setting::kBypass, false);
+      const Signal block = WhiteNoise(0.03 * channels, rate, -30);
+      const auto run = [&](float leftover) {
+        Suppressor suppressor(settings);
+        suppressor.Configure({rate, channels});
+        Signal output;
+        for (int call = 0; call < 12; ++call) {
+          Signal samples = block;
+          FillStack(leftover);
+          suppressor.Process(AudioBlock::Interleaved(samples.data(), samples.size() / channels));
+          output = Concat(output, samples);
+          output.push_back(static_cast<float>(suppressor.meters().snr));
+        }
+        return output;
+      };
+      ASSERT_EQ(run(std::numeric_limits<float>::quiet_NaN()), run(1)) << trial;
+    }
+  });
+}
+
 TEST(Stream, AnySettingsChangedAtAnyTimeKeepHostileAudioFiniteAndBounded) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 40; ++trial) {

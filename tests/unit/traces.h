@@ -1,6 +1,7 @@
 // Runs signals through the stages, and compares the result with an oracle's.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "oracle_estimators.h"
@@ -14,13 +15,20 @@ namespace quell::test {
 using oracle::Bins;
 using oracle::Frames;
 
+// Full of NaNs, which spread from whatever a stage reads before it is written.
+struct DirtyWorkspace : private AlignedVector<float>, Workspace {
+  explicit DirtyWorkspace(int bins)
+      : AlignedVector<float>(Floats(bins, 1), std::numeric_limits<float>::quiet_NaN()),
+        Workspace(data(), bins, 0) {}
+};
+
 inline Frames Periodograms(const Signal& signal, const Framing& framing) {
-  Stft stft(framing);
-  Spectrum spectrum(framing.bins());
+  const Stft stft(framing);
+  const OwnWorkspace spectrum(framing.bins());
   Frames frames;
   for (std::size_t n = 0; n + Padded(framing.length) <= signal.size(); n += framing.hop) {
     stft.Analyze(&signal[n], spectrum);
-    frames.emplace_back(spectrum.power(), spectrum.power() + framing.bins());
+    frames.emplace_back(spectrum.power, spectrum.power + framing.bins());
   }
   return frames;
 }
@@ -35,15 +43,16 @@ inline Trace Track(const Frames& frames, const Framing& framing, const Tuning& t
   const ScopedFloatMode float_mode;
   const int bins = framing.bins();
   Chain chain(framing, tuning);
-  Rows power(1, bins);
-  power.Fill(0, kPowerFloor);
   Trace trace;
   for (const Bins& frame : frames) {
-    std::copy(frame.begin(), frame.end(), power[0]);
-    chain.Update(power[0]);
+    const DirtyWorkspace work(bins);
+    std::fill_n(work.power, Padded(bins), kPowerFloor);
+    ClearEdges(work.power, bins);
+    std::copy(frame.begin(), frame.end(), work.power);
+    chain.Update(work);
     trace.noise.emplace_back(chain.noise(), chain.noise() + bins);
-    trace.prior_snr.emplace_back(chain.prior_snr(), chain.prior_snr() + bins);
-    trace.gain.emplace_back(chain.gain(), chain.gain() + bins);
+    trace.prior_snr.emplace_back(work.prior, work.prior + bins);
+    trace.gain.emplace_back(work.gain, work.gain + bins);
   }
   return trace;
 }

@@ -65,7 +65,7 @@ void Spectrogram::AddFrame() {
   if (frames_++ % frames_per_column_ == 0) columns_.resize(columns_.size() + bins);
   if (!stft_.Analyze(frame_[0], spectrum_)) return;
   float* column = &columns_[columns_.size() - bins];
-  for (std::size_t k = 0; k < bins; ++k) column[k] += spectrum_.power()[k];
+  for (std::size_t k = 0; k < bins; ++k) column[k] += spectrum_.power[k];
 }
 
 std::vector<float> Spectrogram::Decibels() const {

@@ -24,7 +24,7 @@ class Spectrogram {
 
   Framing framing_;
   Stft stft_;
-  Spectrum spectrum_;
+  OwnWorkspace spectrum_;
   Rows frame_;
   int filled_;
   std::vector<float> columns_;  // sums of powers

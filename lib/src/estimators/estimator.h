@@ -7,18 +7,17 @@
 #include "settings/tuning.h"
 #include "simd/rows.h"
 #include "spectral/framing.h"
+#include "spectral/workspace.h"
 
 namespace quell {
 
 // A channel's estimators take turns in one set of rows, so a switch needs no allocation and an
-// idle estimator no memory. The first rows are what an estimator yields; the rest are its own.
+// idle estimator no memory.
 enum EstimateRow {
-  kNoise,     // lambda, the noise power
-  kPresence,  // p, where the method has one. It steers averaging and is not a voice detector
-  kOwnSnr,    // xi, where the method has its own
+  kNoise,  // lambda, the noise power
   kFirstOwnRow,
 };
-inline constexpr int kEstimatorRows = 28;
+inline constexpr int kEstimatorRows = 25;
 
 // Tracks the noise power of one channel. Only the constructor may allocate.
 class NoiseEstimator {
@@ -30,9 +29,10 @@ class NoiseEstimator {
   // Starts from `rows[kNoise]`; all other rows are zeros. That is the first frame's power or, if
   // `settled`, another estimator's result, which needs no warm-up. `Update` follows.
   virtual void Start(bool settled) = 0;
-  virtual void Update(const float* power) = 0;
+  // Reads `power`. Writes `presence`, and its own a priori SNR to `prior`, if the method has them.
+  virtual void Update(const Workspace& work) = 0;
   // Takes the place of `Update` while the estimate is frozen.
-  virtual void Hold(const float* /*power*/) {}
+  virtual void Hold(const Workspace& /*work*/) {}
   // Whether it can read a frame whose window is partly outside the stream.
   virtual bool TakesPartialFrames() const { return false; }
   // Negative if the method has no voice detector.

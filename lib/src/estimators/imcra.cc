@@ -39,15 +39,16 @@ class Imcra final : public NoiseEstimator {
     warming_up_ = !settled;
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
     if (++hops_ == subwindow_hops_) warming_up_ = false;
-    DetectRoughly(power);
+    float* noise_only = work.spare[0];  // I
+    DetectRoughly(work.power, noise_only);
     if (warming_up_) {
       RestartSearches();
     } else {
-      SmoothNoiseOnly(power);
+      SmoothNoiseOnly(work.power, noise_only);
     }
-    AverageNoise(power);
+    AverageNoise(work.power, work.presence);
     if (hops_ == subwindow_hops_) {
       rough_.EndSubwindow(ring_filled_);
       refined_.EndSubwindow(ring_filled_);
@@ -99,7 +100,6 @@ class Imcra final : public NoiseEstimator {
   enum Row {
     kAverage = kFirstOwnRow,  // lambda-bar: the noise before beta
     kPreviousSnr,             // G_H1^2 gamma
-    kNoiseOnly,               // I
     kRoughSearch,
     kRefinedSearch = kRoughSearch + Search::kRows,
   };
@@ -110,12 +110,11 @@ class Imcra final : public NoiseEstimator {
     refined_.Restart(rough_.smoothed);
   }
 
-  void DetectRoughly(const float* power) {
+  void DetectRoughly(const float* power, float* noise_only) {
     const Constants c = constants_;
     const Search rough = rough_;
-    float* noise_only = rows_[kNoiseOnly];
     const int count = bins();
-    for (int k = 0; k < count; k += kLanes) {
+    for (int k = 0; k < Padded(count); k += kLanes) {
       const V s =
           SmoothInto(rough.smoothed + k, SmoothAcrossBins(power + k), c.alpha_s);  // Eq. 4, 5
       LowerTo(rough.subwindow_minimum + k, s);
@@ -123,12 +122,12 @@ class Imcra final : public NoiseEstimator {
       const auto quiet = hn::And(Read(power + k) < kGamma0 * floor, s < c.zeta_0 * floor);  // Eq. 6
       Write(Unpadded(hn::IfThenElseZero(quiet, Splat(1)), count - k), noise_only + k);
     }
+    ClearEdges(noise_only, count);
   }
 
-  void SmoothNoiseOnly(const float* power) {
+  void SmoothNoiseOnly(const float* power, const float* noise_only) {
     const float alpha_s = constants_.alpha_s;
     const Search refined = refined_;
-    const float* noise_only = rows_[kNoiseOnly];
     for (int k = 0, count = bins(); k < count; k += kLanes) {
       const V below = Read(noise_only + k - 1);
       const V here = 2.0F * Read(noise_only + k);
@@ -144,12 +143,11 @@ class Imcra final : public NoiseEstimator {
     }
   }
 
-  void AverageNoise(const float* power) {
+  void AverageNoise(const float* power, float* presence) {
     const Constants c = constants_;
     const float* smoothed = rough_.smoothed;
     const float* minimum = refined_.minimum;
     float* noise = rows_[kNoise];
-    float* presence = rows_[kPresence];
     float* average = rows_[kAverage];
     float* previous_snr = rows_[kPreviousSnr];
     const int count = bins();

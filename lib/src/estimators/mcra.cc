@@ -28,12 +28,13 @@ class Mcra final : public NoiseEstimator {
     hops_ = 0;
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
     hops_ = (hops_ + 1) % window_hops_;
     if (hops_ == 0) {  // the search that began a window ago takes over
       rows_.Copy(kMinimum, rows_[kNextMinimum]);
       rows_.Fill(kNextMinimum, std::numeric_limits<float>::max());
     }
+    const float* power = work.power;
     float* smoothed = rows_[kSmoothed];
     float* minimum = rows_[kMinimum];
     float* next_minimum = rows_[kNextMinimum];
@@ -50,13 +51,14 @@ class Mcra final : public NoiseEstimator {
       const V p = SmoothInto(presence + k, hn::IfThenElseZero(speech, Splat(1)), alpha_p);
       Write(SmoothUnlessPresent(Read(noise + k), Read(power + k), alpha_d, p), noise + k);
     }
+    std::copy_n(presence, bins(), work.presence);
   }
 
  private:
   static constexpr double kAlphaP = 0.2;
   static constexpr double kWindowSeconds = 1;
   static constexpr float kDelta = 5;
-  enum Row { kSmoothed = kFirstOwnRow, kMinimum, kNextMinimum };
+  enum Row { kSmoothed = kFirstOwnRow, kMinimum, kNextMinimum, kPresence };
 
   float alpha_s_ = 0;
   float alpha_d_ = 0;

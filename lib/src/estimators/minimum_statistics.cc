@@ -58,10 +58,11 @@ class MinimumStatistics final : public NoiseEstimator {
     position_ = subwindow_hops_;
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
     frames_ += 1;
-    const float mean_r = SmoothOptimally(power);
-    Search(mean_r);
+    float* inverse_freedom = work.spare[0];  // r = 1 / Q_eq
+    const float mean_r = SmoothOptimally(work.power, inverse_freedom);
+    Search(inverse_freedom, mean_r);
     if (position_ == subwindow_hops_) {
       EndSubwindow(mean_r);
       position_ = 0;
@@ -77,7 +78,6 @@ class MinimumStatistics final : public NoiseEstimator {
     kSmoothed = kFirstOwnRow,  // P
     kMean,                     // of P
     kVariance,                 // of P
-    kInverseFreedom,           // r = 1 / Q_eq
     kCandidate,                // the subwindow's minimum, corrected for the whole window
     kSubCandidate,             // the same, corrected for the subwindow
     kLocalMinimum,             // 1 where that minimum lay inside the subwindow
@@ -102,13 +102,12 @@ class MinimumStatistics final : public NoiseEstimator {
   }
 
   // Returns the mean of r.
-  float SmoothOptimally(const float* power) {
+  float SmoothOptimally(const float* power, float* inverse_freedom) {
     const int count = bins();
     const float* noise = rows_[kNoise];
     float* smoothed = rows_[kSmoothed];
     float* mean = rows_[kMean];
     float* variance = rows_[kVariance];
-    float* inverse_freedom = rows_[kInverseFreedom];
 
     const float total = Sum(smoothed, count);
     const float lag = total / Sum(power, count) - 1;
@@ -136,14 +135,13 @@ class MinimumStatistics final : public NoiseEstimator {
     return Sum(inverse_freedom, count) / static_cast<float>(count);
   }
 
-  void Search(float mean_r) {
+  void Search(const float* inverse_freedom, float mean_r) {
     const float overall_bias = 1 + 2.12F * std::sqrt(mean_r);  // B_c
     const bool last = position_ == subwindow_hops_;
     const bool inside = position_ > 1 && !last;
     const Bias window = window_;
     const Bias subwindow = subwindow_;
     const float* smoothed = rows_[kSmoothed];
-    const float* inverse_freedom = rows_[kInverseFreedom];
     float* candidate = rows_[kCandidate];
     float* sub_candidate = rows_[kSubCandidate];
     float* local_minimum = rows_[kLocalMinimum];

@@ -33,7 +33,8 @@ class Mmse final : public NoiseEstimator {
     hops_ = 0;
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
+    const float* power = work.power;
     if (initial_mean_.Update(power, bins(), rows_[kNoise])) return;
     TrackNoise(power);
     EstimateSpeech(power);

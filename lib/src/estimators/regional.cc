@@ -38,11 +38,12 @@ class Regional final : public NoiseEstimator {
     slot_ = 0;
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
     frames_ = std::min(frames_ + 1, kAveragedFrames);
     if (frames_ == 1) return;  // the first frame is taken to be noise
-    MeasureDistance(power);
-    AverageNoise(power);
+    float* distance_sum = work.spare[0];
+    MeasureDistance(work.power, distance_sum);
+    AverageNoise(work.power, distance_sum, work.presence);
   }
 
  private:
@@ -51,22 +52,22 @@ class Regional final : public NoiseEstimator {
   static constexpr float kSurelySpeech = 9.2F;  // a posteriori SNR
   enum Row {
     kFeatures = kFirstOwnRow,
-    kDistances = kFeatures + RegionalFeatures::kRows,  // of the last frames
-    kDistanceSum = kDistances + kAveragedFrames,
+    kDistances = kFeatures + RegionalFeatures::kRows,  // of the earlier frames, as a ring
   };
-  static_assert(kDistanceSum < kEstimatorRows);
+  static constexpr int kEarlierFrames = kAveragedFrames - 1;
+  static_assert(kDistances + kEarlierFrames <= kEstimatorRows);
 
-  void MeasureDistance(const float* power) {
+  // Writes each bin's distance from white noise, summed over the last frames.
+  void MeasureDistance(const float* power, float* sum) {
     const RegionalFeatures features(rows_, kFeatures);
     const auto mean = mean_;
     const auto precision = precision_;
     const float alpha_x = alpha_x_;
-    slot_ = (slot_ + 1) % kAveragedFrames;
+    slot_ = (slot_ + 1) % kEarlierFrames;
     const auto frames_ago = [&](int age) {
-      return rows_[kDistances + (slot_ + kAveragedFrames - age) % kAveragedFrames];
+      return rows_[kDistances + (slot_ + kEarlierFrames - age) % kEarlierFrames];
     };
-    float* const history[] = {frames_ago(0), frames_ago(1), frames_ago(2), frames_ago(3)};
-    float* sum = rows_[kDistanceSum];
+    float* const earlier[] = {frames_ago(1), frames_ago(2), frames_ago(3)};
 
     const int count = bins();
     for (int k = 0; k < count; k += kLanes) {
@@ -75,19 +76,17 @@ class Regional final : public NoiseEstimator {
       for (int i = 0; i < kRegionalFeatures; ++i) {  // Eq. 7
         distance = distance + precision[i] * Square(Read(features.feature[i] + k) - mean[i]);
       }
-      Write(distance, history[0] + k);
-      Write(distance + Read(history[1] + k) + Read(history[2] + k) + Read(history[3] + k), sum + k);
+      Write(distance + Read(earlier[0] + k) + Read(earlier[1] + k) + Read(earlier[2] + k), sum + k);
+      Write(distance, earlier[2] + k);
     }
     sum[-1] = sum[0];
-    sum[count] = sum[count - 1];
+    std::fill_n(sum + count, kVectorFloats, sum[count - 1]);
   }
 
   // Section 2.2, and the recursion that opens section 2.
-  void AverageNoise(const float* power) {
-    const float* sum = rows_[kDistanceSum];
+  void AverageNoise(const float* power, const float* sum, float* presence) {
     const float* level = rows_[kFeatures];
     float* noise = rows_[kNoise];
-    float* presence = rows_[kPresence];
     const float to_mean = 1.0F / static_cast<float>(kAveragedBins * frames_);
     const float delta_1 = delta_1_;
     const float ramp_slope = ramp_slope_;

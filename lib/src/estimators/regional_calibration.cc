@@ -92,12 +92,12 @@ RegionalCalibration::RegionalCalibration(const Framing& framing) {
     sample = static_cast<float>(static_cast<std::int32_t>(seed)) * (1.7320508F / 2147483648.0F);
   }
 
-  Stft stft(framing);
-  Spectrum spectrum(framing.bins());
+  const Stft stft(framing);
+  const OwnWorkspace spectrum(framing.bins());
   Rows spectra(kFrames, (framing.bins() - 2 * kEdgeBins) / kVectorFloats * kVectorFloats);
   for (int frame = 0; frame < kFrames; ++frame) {
     stft.Analyze(noise.data() + frame * framing.hop, spectrum);
-    spectra.Copy(frame, spectrum.power() + kEdgeBins);
+    spectra.Copy(frame, spectrum.power + kEdgeBins);
   }
   for (int step = 0; step < kSteps; ++step) {
     const float alpha = 1 - std::exp2(-0.5F * static_cast<float>(step + 1));

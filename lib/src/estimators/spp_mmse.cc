@@ -26,10 +26,11 @@ class SppMmse final : public NoiseEstimator {
     rows_.Fill(kMeanPresence, 0.5F);
   }
 
-  void Update(const float* power) override {
+  void Update(const Workspace& work) override {
+    const float* power = work.power;
     float* noise = rows_[kNoise];
     if (initial_mean_.Update(power, bins(), noise)) return;
-    float* presence = rows_[kPresence];
+    float* presence = work.presence;
     float* mean_presence = rows_[kMeanPresence];
     const float presence_smoothing = presence_smoothing_;
     const float noise_smoothing = noise_smoothing_;

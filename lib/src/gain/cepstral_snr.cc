@@ -21,7 +21,6 @@ class CepstralSnr final : public GainStage {
  public:
   explicit CepstralSnr(const Framing& framing)
       : fft_(SharedTable<RealFft>(framing.fft_size())),
-        time_(kTimeRows, framing.fft_size()),
         rows_(kRows, framing.bins()),
         relaxation_(Rescale(0.96, kReferenceHopMs, framing)),
         pitch_alpha_(Rescale(0.15, kReferenceHopMs, framing)),
@@ -46,21 +45,23 @@ class CepstralSnr final : public GainStage {
   void Reset() override { first_frame_ = true; }
 
   void Apply(GainFrame frame, const Tuning& /*tuning*/) override {
-    float* real = rows_[kReal];
-    float* cepstrum = time_[kCepstrum];
+    float* real = frame.prior;
+    float* imag = frame.gain;  // no rule has run yet
+    float* cepstrum = frame.samples(0);
+    float* scratch = frame.samples(1);
     for (int k = 0; k < frame.bins; k += kLanes) {
       const V snr = AtLeast(Read(frame.posterior + k) - 1.0F, kLeastSnr);
       Write(Log(frame.noise_scale * Read(frame.noise + k) * snr), real + k);
     }
-    rows_.Fill(kImag, 0);
-    fft_->Inverse(real, rows_[kImag], rows_[kInverseSize], cepstrum, time_[kScratch]);
+    std::fill_n(imag, frame.bins, 0.0F);
+    fft_->Inverse(real, imag, rows_[kInverseSize], cepstrum, scratch);
 
     if (first_frame_) {
       rows_.Copy(kAlpha, rows_[kRestingAlpha]);
       rows_.Copy(kSmoothed, cepstrum);
       first_frame_ = false;
     }
-    AdaptSmoothing(cepstrum);
+    AdaptSmoothing(cepstrum, scratch);
 
     // The even extension's transform is the real part of that of its first half, doubled.
     for (int n = 0; n < frame.bins; n += kLanes) {
@@ -70,8 +71,8 @@ class CepstralSnr final : public GainStage {
     }
     cepstrum[0] /= 2;
     cepstrum[frame.bins - 1] /= 2;
-    std::fill(cepstrum + frame.bins, cepstrum + time_.size(), 0.0F);
-    fft_->Forward(cepstrum, real, rows_[kImag], time_[kScratch]);
+    std::fill(cepstrum + frame.bins, cepstrum + 2 * (frame.bins - 1), 0.0F);
+    fft_->Forward(cepstrum, real, imag, scratch);
 
     for (int k = 0; k < frame.bins; k += kLanes) {
       const V speech = Exp(Between(kLogBias + Read(real + k), -80, 80));
@@ -87,10 +88,9 @@ class CepstralSnr final : public GainStage {
   static constexpr float kVoicedPeak = 0.2F;
   static constexpr float kLeastSnr = 0.0019952623F;  // -27 dB
   static constexpr float kLogBias = 0.2886F;         // half of Euler's constant
-  enum TimeRow { kCepstrum, kScratch, kTimeRows };
-  enum Row { kReal, kImag, kSmoothed, kAlpha, kRestingAlpha, kInverseSize, kRows };
+  enum Row { kSmoothed, kAlpha, kRestingAlpha, kInverseSize, kRows };
 
-  void AdaptSmoothing(const float* cepstrum) {
+  void AdaptSmoothing(const float* cepstrum, float* filtered) {
     const int bins = rows_.size();
     float* alpha = rows_[kAlpha];
     for (int n = 0; n < bins; n += kLanes) {
@@ -98,7 +98,6 @@ class CepstralSnr final : public GainStage {
     }
     if (cepstrum[1] <= 0) return;  // more power above than below: not a vowel
 
-    float* filtered = time_[kScratch];
     const int count = last_pitch_ - first_pitch_ + 1;
     const int taps = static_cast<int>(pitch_filter_.size());
     V highest = Splat(0);
@@ -118,7 +117,6 @@ class CepstralSnr final : public GainStage {
   }
 
   std::shared_ptr<const RealFft> fft_;
-  Rows time_;
   Rows rows_;
   std::vector<float> pitch_filter_;
   float relaxation_;

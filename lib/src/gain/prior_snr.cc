@@ -18,12 +18,12 @@ void DecisionDirectedSnr(GainFrame frame, float alpha) {
   }
 }
 
-void AdoptSnr(GainFrame frame, const float* own) {
+void AdoptSnr(GainFrame frame) {
   const float inverse_scale = 1 / frame.noise_scale;
   for (int k = 0; k < frame.bins; k += kLanes) {
     const V inverse = inverse_scale / Read(frame.noise + k);
     Write(PosteriorSnr(Read(frame.power + k), inverse), frame.posterior + k);
-    Write(inverse_scale * Read(own + k), frame.prior + k);
+    Write(inverse_scale * Read(frame.prior + k), frame.prior + k);
   }
 }
 
@@ -40,7 +40,7 @@ void DecisionDirectedSnr(GainFrame frame, float alpha) {
   HWY_DYNAMIC_DISPATCH(DecisionDirectedSnr)(frame, alpha);
 }
 
-void AdoptSnr(GainFrame frame, const float* own) { HWY_DYNAMIC_DISPATCH(AdoptSnr)(frame, own); }
+void AdoptSnr(GainFrame frame) { HWY_DYNAMIC_DISPATCH(AdoptSnr)(frame); }
 
 }  // namespace quell
 #endif

@@ -8,7 +8,7 @@ namespace quell {
 
 // Ephraim and Malah 1984.
 void DecisionDirectedSnr(GainFrame frame, float alpha);
-// Takes an estimator's own a priori SNR.
-void AdoptSnr(GainFrame frame, const float* own);
+// Takes an estimator's own a priori SNR, which is in `prior`.
+void AdoptSnr(GainFrame frame);
 
 }  // namespace quell

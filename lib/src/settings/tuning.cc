@@ -31,7 +31,7 @@ Tuning::Tuning(const Settings& settings, const Framing& framing) {
   regional_low = resolved.Get<float>(Setting::kRegionalLow);
   regional_high = resolved.Get<float>(Setting::kRegionalHigh);
   noise_scale = std::pow(10.0F, resolved.Get<float>(Setting::kNoiseOffset) / 10);
-  low_cut_hz = resolved.Get<float>(Setting::kLowCut);
+  low_cut_bins = static_cast<float>(resolved.Get<float>(Setting::kLowCut) / framing.bin_hz());
   link_channels = resolved.Get<bool>(Setting::kLinkChannels);
   freeze = resolved.Get<bool>(Setting::kFreeze);
   bypass = resolved.Get<bool>(Setting::kBypass);

@@ -27,7 +27,7 @@ struct Tuning {
   float regional_low;
   float regional_high;
   float noise_scale;
-  float low_cut_hz;
+  float low_cut_bins;
   bool link_channels;
   bool freeze;
   bool bypass;

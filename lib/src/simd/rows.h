@@ -48,7 +48,8 @@ class Rows {
 
   void Fill(int row, float value) { std::fill_n((*this)[row], Padded(size_), value); }
   void Copy(int row, const float* source) { std::copy_n(source, Padded(size_), (*this)[row]); }
-  void Clear() { std::fill(values_.begin(), values_.end(), 0.0F); }
+  // All rows from `first` on.
+  void Clear(int first = 0) { std::fill(values_.begin() + first * stride_, values_.end(), 0.0F); }
 
  private:
   int size_;

@@ -3,6 +3,7 @@
 // and X[M-k] comes from the same four numbers, so each pass fills both ends at once.
 #include "spectral/real_fft.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -46,6 +47,7 @@ void Unpack(float* packed, int half, const float* cosine, const float* sine, flo
             float* imag) {
   packed[2 * half] = packed[0];
   packed[2 * half + 1] = packed[1];
+  for (float* row : {real, imag}) std::fill_n(row + half, kVectorFloats, 0.0F);  // the padding
   for (int k = 0; 2 * k <= half; k += kLanes) {
     const int mirror = half - k - (kLanes - 1);
     Complex low = ReadPairs(packed + 2 * k);

@@ -6,8 +6,8 @@
 namespace quell {
 
 // An unnormalised FFT of `size` real samples, as a complex one of half the length and one vector
-// pass: a third of the time of FFTW's own real transforms. All arrays are `Rows`; `time` and
-// `scratch` have `size` values, `real` and `imag` have `size / 2 + 1`.
+// pass: a third of the time of FFTW's own real transforms. Arrays are aligned and padded like
+// `Rows`: `time` has `size` values, `scratch` two more, and `real` and `imag` `size / 2 + 1`.
 class RealFft {
  public:
   explicit RealFft(int size);

@@ -31,6 +31,7 @@ void Periodogram(const float* real, const float* imag, int bins, float* power) {
   for (int k = 0; k < Padded(bins); k += kLanes) {
     Write(AtLeast(Square(Read(real + k)) + Square(Read(imag + k)), kPowerFloor), power + k);
   }
+  ClearEdges(power, bins);
 }
 
 void AddWindowed(const float* frame, const float* window, int length, float* sum) {
@@ -52,46 +53,45 @@ HWY_EXPORT(AddWindowed);
 struct StftTables {
   explicit StftTables(const Framing& frames)
       : framing(frames),
+        size(frames.fft_size()),
         bins(frames.bins()),
-        fft(SharedTable<RealFft>(frames.fft_size())),
+        fft(SharedTable<RealFft>(size)),
         analysis(Padded(frames.length)),
         synthesis(Padded(frames.synthesis_length)) {
     std::ranges::copy(frames.AnalysisWindow(), analysis.begin());
     std::ranges::transform(frames.SynthesisWindow(), synthesis.begin(),
-                           [size = frames.fft_size()](double value) { return value / size; });
+                           [this](double value) { return value / size; });
   }
 
   Framing framing;
+  int size;
   int bins;
   std::shared_ptr<const RealFft> fft;
   AlignedVector<float> analysis;
   AlignedVector<float> synthesis;  // includes the inverse transform's 1 / N
 };
 
-namespace {
-enum SampleRow { kTime, kPacked, kSampleRows };
-}
+Stft::Stft(const Framing& framing) : tables_(SharedTable<StftTables>(framing)) {}
 
-Stft::Stft(const Framing& framing)
-    : tables_(SharedTable<StftTables>(framing)), samples_(kSampleRows, framing.fft_size()) {}
-
-bool Stft::Analyze(const float* frame, Spectrum& spectrum) {
+bool Stft::Analyze(const float* frame, const Workspace& work) const {
   const StftTables& tables = *tables_;
+  float* time = work.samples(0);
   if (!HWY_DYNAMIC_DISPATCH(ApplyWindow)(frame, tables.analysis.data(), tables.framing.length,
-                                         samples_.size(), samples_[kTime])) {
+                                         tables.size, time)) {
     return false;
   }
-  tables.fft->Forward(samples_[kTime], spectrum.real(), spectrum.imag(), samples_[kPacked]);
-  HWY_DYNAMIC_DISPATCH(Periodogram)
-  (spectrum.real(), spectrum.imag(), tables.bins, spectrum.power());
+  tables.fft->Forward(time, work.real, work.imag, work.samples(1));
+  HWY_DYNAMIC_DISPATCH(Periodogram)(work.real, work.imag, tables.bins, work.power);
   return true;
 }
 
-void Stft::Synthesize(const Spectrum& spectrum, const float* weight, float* sum) {
+void Stft::Synthesize(const Workspace& work, const float* weight, float* sum) const {
   const StftTables& tables = *tables_;
   const int length = tables.framing.synthesis_length;
-  tables.fft->Inverse(spectrum.real(), spectrum.imag(), weight, samples_[kTime], samples_[kPacked]);
-  const float* newest = samples_[kTime] + tables.framing.length - length;
+  float* time = work.samples(0);
+  std::fill_n(time + tables.size, kVectorFloats, 0.0F);  // the window's padding reaches it
+  tables.fft->Inverse(work.real, work.imag, weight, time, work.samples(1));
+  const float* newest = time + tables.framing.length - length;
   HWY_DYNAMIC_DISPATCH(AddWindowed)(newest, tables.synthesis.data(), length, sum);
 }
 

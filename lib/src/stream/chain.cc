@@ -16,7 +16,7 @@ constexpr double kSettlingSeconds = 0.25;
 Chain::Chain(const Framing& framing, const Tuning& tuning)
     : tuning_(tuning),
       estimates_(kEstimatorRows, framing.bins()),
-      rows_(kRowCount, framing.bins()),
+      speech_(1, framing.bins()),
       cepstral_snr_(MakeCepstralSnr(framing)),
       omlsa_(MakeOmlsa(framing)),
       meter_(framing),
@@ -38,8 +38,7 @@ void Chain::Tune(const Tuning& tuning) {
     tracked_frames_ = 0;
     return;
   }
-  rows_.Copy(kPrior, noise());  // any row that the next frame overwrites will do
-  StartEstimator(rows_[kPrior], true);
+  StartEstimator(true);
 }
 
 void Chain::Reset() {
@@ -49,43 +48,42 @@ void Chain::Reset() {
 
 void Chain::Inherit(const Chain& other) {
   if (other.tracked_frames_ < other.settling_frames_) return;
-  const int last = rows_.size() - 1;
-  const int other_last = other.rows_.size() - 1;
-  rows_.Fill(kSpeech, kPowerFloor);
-  rows_.Fill(kPrior, kPowerFloor);
+  const int last = estimates_.size() - 1;
+  const int other_last = other.estimates_.size() - 1;
+  speech_.Fill(0, kPowerFloor);
+  estimates_.Fill(kNoise, kPowerFloor);
   for (int k = 0; k <= last; ++k) {
-    rows_[kPrior][k] = other.noise()[(k * other_last + last / 2) / last];
+    estimates_[kNoise][k] = other.noise()[(k * other_last + last / 2) / last];
   }
-  StartEstimator(rows_[kPrior], true);
+  StartEstimator(true);
   tracked_frames_ = settling_frames_;
 }
 
-void Chain::StartEstimator(const float* noise, bool settled) {
-  estimates_.Clear();
-  estimates_.Copy(kNoise, noise);
+void Chain::StartEstimator(bool settled) {
+  estimates_.Clear(kFirstOwnRow);
   estimator().Start(settled);
 }
 
-void Chain::TrackNoise(const float* power, bool whole) {
+void Chain::TrackNoise(const Workspace& work, bool whole) {
   if (tracked_frames_ == 0) {
-    StartEstimator(power, false);
-    rows_.Copy(kSpeech, power);  // the decision-directed rule starts from an SNR of 1
+    estimates_.Copy(kNoise, work.power);
+    StartEstimator(false);
+    speech_.Copy(0, work.power);  // the decision-directed rule starts from an SNR of 1
     cepstral_snr_->Reset();
     omlsa_->Reset();
   }
   if (!whole && !estimator().TakesPartialFrames()) return;
-  if (tuning_.freeze && tracked_frames_ == settling_frames_) return estimator().Hold(power);
-  estimator().Update(power);
+  if (tuning_.freeze && tracked_frames_ == settling_frames_) return estimator().Hold(work);
+  estimator().Update(work);
   tracked_frames_ = std::min(tracked_frames_ + 1, settling_frames_);
 }
 
-void Chain::Update(const float* power, bool whole) {
-  TrackNoise(power, whole);
-  const GainFrame frame = {rows_.size(),      power,         noise(),      tuning_.noise_scale,
-                           rows_[kPosterior], rows_[kPrior], rows_[kGain], rows_[kSpeech]};
+void Chain::Update(const Workspace& work, bool whole) {
+  TrackNoise(work, whole);
+  const GainFrame frame = {work, estimates_.size(), noise(), tuning_.noise_scale, speech_[0]};
 
   if (tuning_.snr_estimator == SnrEstimator::kAuto) {
-    AdoptSnr(frame, estimates_[kOwnSnr]);
+    AdoptSnr(frame);
   } else {
     DecisionDirectedSnr(frame, tuning_.snr_smoothing);
     if (tuning_.snr_estimator == SnrEstimator::kCepstral) cepstral_snr_->Apply(frame, tuning_);

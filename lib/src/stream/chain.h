@@ -26,27 +26,22 @@ class Chain {
   // Starts from the noise of a chain with the same rate and another framing.
   void Inherit(const Chain& other);
 
-  // `power` is a `Spectrum`'s. A frame is not `whole` if part of its window lies outside the
-  // stream; its power then says too little about the noise.
-  void Update(const float* power, bool whole = true);
+  // From `work.power` to `work.gain`. A frame is not `whole` if part of its window lies outside
+  // the stream; its power then says too little about the noise.
+  void Update(const Workspace& work, bool whole = true);
 
-  // Per bin, after `Update`.
+  // After `Update`.
   const float* noise() const { return estimates_[kNoise]; }
-  const float* presence() const { return estimates_[kPresence]; }
-  const float* prior_snr() const { return rows_[kPrior]; }
-  const float* gain() const { return rows_[kGain]; }  // before the floor and the cap at 1
   Levels levels() const { return meter_.levels(); }
 
  private:
-  enum Row { kPosterior, kPrior, kGain, kSpeech, kRowCount };
-
   NoiseEstimator& estimator() { return *estimators_[static_cast<int>(tuning_.estimator)]; }
-  void StartEstimator(const float* noise, bool settled);
-  void TrackNoise(const float* power, bool whole);
+  void StartEstimator(bool settled);
+  void TrackNoise(const Workspace& work, bool whole);
 
   Tuning tuning_;
   Rows estimates_;
-  Rows rows_;
+  Rows speech_;
   std::array<std::unique_ptr<NoiseEstimator>, kEstimatorCount> estimators_;
   std::unique_ptr<GainStage> cepstral_snr_;
   std::unique_ptr<GainStage> omlsa_;

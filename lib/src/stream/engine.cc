@@ -14,29 +14,39 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-// The share of each bin that is removed, times `sign`, by the highest of `gains`.
-void RemovedShare(std::span<const float* const> gains, const float* passband, float floor,
-                  float sign, int bins, float* weight) {
+// Turns the first of `gains` into the share of each bin that the highest of them removes, times
+// `sign`. A bin passes by the share of its width that lies above `cut`; DC is half as wide.
+void RemovedShare(std::span<float* const> gains, float cut, float floor, float sign, int bins) {
+  float* first = gains[0];
+  for (const float* gain : gains.subspan(1)) {
+    for (int k = 0; k < bins; k += kLanes)
+      Write(hn::Max(Read(first + k), Read(gain + k)), first + k);
+  }
   for (int k = 0; k < bins; k += kLanes) {
-    V highest = Read(gains[0] + k);
-    for (const float* gain : gains.subspan(1)) highest = hn::Max(highest, Read(gain + k));
-    const V kept = AtLeast(AtMost(highest, 1) * Read(passband + k), floor);
-    Write(sign * (1.0F - kept), weight + k);
+    V kept = AtMost(Read(first + k), 1);
+    if (static_cast<float>(k) < cut + 1) {
+      const V bin = hn::Iota(kFloats, static_cast<float>(k));
+      const V above = bin + 0.5F - cut;
+      kept = kept * Between(hn::IfThenElse(bin == Splat(0), 2.0F * above, above), 0, 1);
+    }
+    Write(sign * (1.0F - AtLeast(kept, floor)), first + k);
   }
 }
 
-// The input's share moves from `from` to `to` over the hop.
-void MixHop(const float* input, const float* synthesized, float from, float to, int hop,
-            float* out) {
+// Adds the input to the first hop of `sum`, with a share that moves from `from` to `to`.
+void MixHop(const float* input, float from, float to, int hop, float* sum) {
   const float slope = (to - from) / static_cast<float>(hop);
-  for (int n = 0; n < hop; n += kLanes) {
+  const V next_hop = Read(sum + hop);
+  V position = hn::Iota(kFloats, 0);
+  for (int n = 0; n < hop; n += kLanes, position = position + kLanes) {
     const V dry = Read(input + n);
-    const V wet = Read(synthesized + n);
-    const V share = from + slope * hn::Iota(kFloats, static_cast<float>(n));
+    const V wet = Read(sum + n);
+    const V share = from + slope * position;
     // Arithmetic would flush a denormal input, and change the sign of -0.
     const auto untouched = hn::And(wet == Splat(0), share == Splat(1));
-    Write(hn::IfThenElse(untouched, dry, hn::MulAdd(share, dry, wet)), out + n);
+    Write(hn::IfThenElse(untouched, dry, hn::MulAdd(share, dry, wet)), sum + n);
   }
+  Write(next_hop, sum + hop);  // the last vector may have run into it
 }
 
 }  // namespace quell::HWY_NAMESPACE
@@ -48,37 +58,32 @@ namespace quell {
 HWY_EXPORT(RemovedShare);
 HWY_EXPORT(MixHop);
 
+// The most stack that a frame's workspace takes: enough for stereo at 48 kHz, at any latency.
+constexpr int kStackFloats = std::size_t{48} * 1024 / sizeof(float);
+
 Engine::Engine(const Framing& framing, const Tuning& tuning, int channels, bool whole_hops)
     : framing_(framing),
+      bins_(framing.bins()),
       tuning_(tuning),
       whole_hops_(whole_hops),
       stft_(framing),
       io_(channels, framing.hop),
       history_(channels, framing.length),
-      overlap_(channels, framing.synthesis_length),
-      ready_(channels, framing.hop),
-      bins_(kBinRows, framing.bins()) {
+      overlap_(channels, framing.synthesis_length) {
   for (int channel = 0; channel < channels; ++channel) channels_.emplace_back(framing, tuning);
   audible_gains_.reserve(channels);
-  DesignLowCut();
+  if (Workspace::Floats(bins_, channels) > kStackFloats) KeepFrames();
   Flush();
 }
 
-void Engine::Tune(const Tuning& tuning) {
-  const bool new_low_cut = tuning.low_cut_hz != tuning_.low_cut_hz;
-  tuning_ = tuning;
-  if (new_low_cut) DesignLowCut();
-  for (Channel& channel : channels_) channel.chain.Tune(tuning);
+Workspace Engine::KeepFrames() {
+  workspace_.resize(Workspace::Floats(bins_, channels()));
+  return {workspace_.data(), bins_, channels() - 1};
 }
 
-// Each bin passes by the share of its width that lies above the cut.
-void Engine::DesignLowCut() {
-  const auto cut = static_cast<float>(tuning_.low_cut_hz / framing_.bin_hz());
-  float* passband = bins_[kPassband];
-  passband[0] = std::max(1 - 2 * cut, 0.0F);
-  for (int k = 1; k < bins_.size(); ++k) {
-    passband[k] = std::clamp(static_cast<float>(k) + 0.5F - cut, 0.0F, 1.0F);
-  }
+void Engine::Tune(const Tuning& tuning) {
+  tuning_ = tuning;
+  for (Channel& channel : channels_) channel.chain.Tune(tuning);
 }
 
 void Engine::Inherit(const Engine& other) {
@@ -90,12 +95,12 @@ int Engine::Advance(const AudioBlock& block, std::size_t first) {
   const int hop = framing_.hop;
   const int frames = static_cast<int>(std::min<std::size_t>(block.frames - first, hop - position_));
   io_.Import(block, first, frames, history_, framing_.length - hop + position_);
-  if (!whole_hops_) io_.Export(ready_, position_, frames, block, first);
+  if (!whole_hops_) io_.Export(overlap_, position_, frames, block, first);
   position_ += frames;
   if (position_ == hop) {
     position_ = 0;
     RunFrame();
-    if (whole_hops_) io_.Export(ready_, 0, hop, block, first);
+    if (whole_hops_) io_.Export(overlap_, 0, hop, block, first);
   }
   return frames;
 }
@@ -114,7 +119,8 @@ void Engine::Drain(const AudioBlock& block) {
 }
 
 void Engine::Flush() {
-  for (Rows* rows : {&history_, &overlap_, &ready_}) rows->Clear();
+  history_.Clear();
+  overlap_.Clear();
   for (Channel& channel : channels_) channel.filled = 0;
   position_ = 0;
   lead_ = framing_.synthesis_length - framing_.hop;
@@ -142,59 +148,63 @@ Levels Engine::levels() const {
 }
 
 void Engine::RunFrame() {
-  Analyze();
-  if (!tuning_.bypass && tuning_.gain_floor < 1) Synthesize();
+  // On the stack, the workspace is the same memory for every stream that this thread serves.
+  alignas(kVectorFloats * sizeof(float)) float stack[kStackFloats];
+  float* memory = workspace_.empty() ? stack : workspace_.data();
+  Analyze(memory);
+  for (int index = 0; index < channels(); ++index) {
+    float* sum = overlap_[index];
+    std::fill_n(std::copy(sum + framing_.hop, sum + overlap_.size(), sum), framing_.hop, 0.0F);
+  }
+  if (!tuning_.bypass && tuning_.gain_floor < 1) Synthesize(memory);
   FinishHop();
 }
 
-void Engine::Analyze() {
+void Engine::Analyze(float* memory) {
   audible_gains_.clear();
   int index = 0;
   for (Channel& channel : channels_) {
-    channel.audible = stft_.Analyze(history_[index++], channel.spectrum);
+    const Workspace work(memory, bins_, index);
+    channel.audible = stft_.Analyze(history_[index++], work);
     // After silence, sound may begin anywhere in the next hop.
     channel.filled =
         channel.audible ? std::min(channel.filled + framing_.hop, framing_.length) : -framing_.hop;
     if (!channel.audible) continue;
-    channel.chain.Update(channel.spectrum.power(), channel.filled == framing_.length && !draining_);
-    audible_gains_.push_back(channel.chain.gain());
+    channel.chain.Update(work, channel.filled == framing_.length && !draining_);
+    audible_gains_.push_back(work.gain);
   }
 }
 
-void Engine::Synthesize() {
+void Engine::Synthesize(float* memory) {
   const float sign = tuning_.output == Output::kSpeech ? -1 : 1;
-  const std::span<const float* const> gains = audible_gains_;
-  std::size_t audible = 0;
-  int index = 0;
-  for (const Channel& channel : channels_) {
-    float* sum = overlap_[index++];
-    if (!channel.audible) continue;
-    if (audible == 0 || !tuning_.link_channels) {
+  std::span<float* const> gains = audible_gains_;
+  const float* weight = nullptr;
+  for (int index = 0; index < channels(); ++index) {
+    if (!channels_[index].audible) continue;
+    if (!gains.empty()) {
+      const std::size_t linked = tuning_.link_channels ? gains.size() : 1;
       HWY_DYNAMIC_DISPATCH(RemovedShare)
-      (tuning_.link_channels ? gains : gains.subspan(audible, 1), bins_[kPassband],
-       tuning_.gain_floor, sign, bins_.size(), bins_[kWeight]);
+      (gains.first(linked), tuning_.low_cut_bins, tuning_.gain_floor, sign, bins_);
+      weight = gains.front();
+      gains = gains.subspan(linked);
     }
-    ++audible;
-    stft_.Synthesize(channel.spectrum, bins_[kWeight], sum);
+    stft_.Synthesize(Workspace(memory, bins_, index), weight, overlap_[index]);
   }
 }
 
 void Engine::FinishHop() {
   const int hop = framing_.hop;
   const int length = framing_.length;
-  const int overlap_length = framing_.synthesis_length;
   const int lead = std::min(lead_, hop);
   const float dry_share = DryShare();
   if (lead > 0) dry_share_ = dry_share;  // nothing has gone out to fade from
 
   for (int index = 0; index < channels(); ++index) {
     float* history = history_[index];
-    float* sum = overlap_[index];
     HWY_DYNAMIC_DISPATCH(MixHop)
-    (history + length - overlap_length, sum, dry_share_, dry_share, hop, ready_[index]);
-    if (lead > 0) std::fill_n(ready_[index], lead, 0.0F);
+    (history + length - framing_.synthesis_length, dry_share_, dry_share, hop, overlap_[index]);
+    if (lead > 0) std::fill_n(overlap_[index], lead, 0.0F);
     std::copy(history + hop, history + length, history);
-    std::fill_n(std::copy(sum + hop, sum + overlap_length, sum), hop, 0.0F);
   }
   lead_ -= lead;
   dry_share_ = dry_share;

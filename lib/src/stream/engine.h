@@ -43,41 +43,39 @@ class Engine {
   // As of the last hop. Over all channels: the highest voice probability and the mean powers.
   Levels levels() const;
   const Chain& chain(int channel) const { return channels_[channel].chain; }
-  const Spectrum& spectrum(int channel) const { return channels_[channel].spectrum; }
+  // For the lab: gives the engine a workspace of its own, in which the last frame of the last
+  // channel can be read. Allocates.
+  Workspace KeepFrames();
 
  private:
   struct Channel {
-    Channel(const Framing& framing, const Tuning& tuning)
-        : spectrum(framing.bins()), chain(framing, tuning) {}
+    Channel(const Framing& framing, const Tuning& tuning) : chain(framing, tuning) {}
 
-    Spectrum spectrum;
     Chain chain;
     int filled = 0;  // how much of the window holds the stream
     bool audible = false;
   };
-  enum BinRow { kPassband, kWeight, kBinRows };
 
   void RunFrame();
-  void Analyze();
-  void Synthesize();
+  void Analyze(float* memory);
+  void Synthesize(float* memory);
   void FinishHop();
-  void DesignLowCut();
   float DryShare() const { return tuning_.bypass || tuning_.output == Output::kSpeech ? 1 : 0; }
 
   Framing framing_;
+  int bins_;
   Tuning tuning_;
   bool whole_hops_;
   Stft stft_;
   SampleIo io_;
   std::deque<Channel> channels_;
-  std::vector<const float*> audible_gains_;  // a silent channel has no vote in the link
-  Rows history_;                             // per channel: the frame being gathered
-  Rows overlap_;                             // per channel: the overlap-add sum
-  Rows ready_;                               // per channel: one finished hop
-  Rows bins_;
-  int position_ = 0;     // in the hop
-  int lead_ = 0;         // samples of `ready_` still to come that precede the stream
-  float dry_share_ = 1;  // of the input in the output
+  std::vector<float*> audible_gains_;  // a silent channel has no vote in the link
+  Rows history_;                       // per channel: the frame being gathered
+  Rows overlap_;  // per channel: one finished hop, then the overlap-add sum of the next ones
+  AlignedVector<float> workspace_;  // empty where the stack serves
+  int position_ = 0;                // in the hop
+  int lead_ = 0;                    // finished samples still to come that precede the stream
+  float dry_share_ = 1;             // of the input in the output
   bool draining_ = false;
 };
 

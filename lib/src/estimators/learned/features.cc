@@ -37,7 +37,7 @@ HWY_INLINE V OverFloor(V log_power, float* floor, Features::Steps steps) {
 }
 
 void UpdateFeatures(const BandTables& tables, const float* power, Features::Steps steps,
-                    Features::Bands& bands, Rows& rows, int first_row) {
+                    Features::Bands& bands, const BinFeatures& features, float* floor, int bins) {
   float* band_power = bands.log_power.data();
   AverageInBands(tables, power, band_power);
   const float loudness = std::log(Sum(band_power + kLevelFirstBand, kLevelBands) / kLevelBands);
@@ -52,13 +52,7 @@ void UpdateFeatures(const BandTables& tables, const float* power, Features::Step
     Write(Scaled(OverFloor(log_power, &bands.floor[b], steps)), &bands.inputs[kBandSlots + b]);
   }
 
-  float* peakiness = rows[first_row];
-  float* snr = rows[first_row + 1];
-  float* smoothed_snr = rows[first_row + 2];
-  float* previous_snr = rows[first_row + 3];
-  float* neighbours_snr = rows[first_row + 4];
-  float* floor = rows[first_row + kBinFeatures];
-  const int bins = rows.size();
+  const auto [peakiness, snr, smoothed_snr, previous_snr, neighbours_snr] = features;
   for (int k = 0; k < Padded(bins); k += kLanes) {
     const V log_power = Log(Read(power + k) + empty);
     Write(Scaled(log_power - BandsToBins(tables, k)(bands.log_power.data())), peakiness + k);
@@ -102,22 +96,26 @@ Features::Features(const Framing& framing, Rows& rows, int first_row)
              Step(kFloorFallSeconds, framing), Step(kSnrSeconds, framing)},
       hop_input_(static_cast<float>(2 * std::log(framing.hop_seconds() / kUsualHopSeconds))) {}
 
-void Features::StartFrom(const float* noise) {
+void Features::StartFrom(const float* noise, const Workspace& work) {
   constexpr float kFramesWorth = 50;
   Reset();
-  Update(noise);
+  Update(noise, work);
   frames_ = kFramesWorth;
 }
 
-void Features::Update(const float* power) {
+BinFeatures Features::Update(const float* power, const Workspace& work) {
   // At first each tracker is the plain mean of the frames so far. The count stops at 2^24.
   frames_ += 1;
   const auto warm = [least = 1 / frames_](float step) { return std::max(step, least); };
   const Steps steps = {warm(steps_.level), warm(steps_.floor_rise), warm(steps_.floor_fall),
                        warm(steps_.snr)};
-  HWY_DYNAMIC_DISPATCH(UpdateFeatures)(*tables_, power, steps, bands_, rows_, first_row_);
+  const BinFeatures features = {work.spare[0], rows_[first_row_], rows_[first_row_ + 1],
+                                work.spare[1], work.spare[2]};
+  HWY_DYNAMIC_DISPATCH(UpdateFeatures)
+  (*tables_, power, steps, bands_, features, rows_[first_row_ + 2], rows_.size());
   bands_.inputs[kBands] = hop_input_;
   bands_.inputs[kBandSlots + kBands] = 0;
+  return features;
 }
 
 }  // namespace quell

@@ -6,17 +6,19 @@
 #include "estimators/learned/bands.h"
 #include "simd/rows.h"
 #include "spectral/framing.h"
+#include "spectral/workspace.h"
 
 namespace quell {
 
 inline constexpr int kNetworkInputs = 2 * kBandSlots;
 inline constexpr int kBinFeatures = 5;
+using BinFeatures = std::array<float*, kBinFeatures>;
 
 // What the network reads. All of it is a ratio of powers, so the input level plays no part.
 // The trainer runs this same class: after a change here, train again.
 class Features {
  public:
-  static constexpr int kRows = kBinFeatures + 1;
+  static constexpr int kRows = 3;
 
   // Works in `kRows` of `rows`, from `first_row` on.
   Features(const Framing& framing, Rows& rows, int first_row);
@@ -24,15 +26,14 @@ class Features {
   // The next frame is the first.
   void Reset() { frames_ = 0; }
   // Starts as if `noise` had been heard for a while.
-  void StartFrom(const float* noise);
-  void Update(const float* power);
+  void StartFrom(const float* noise, const Workspace& work);
+  // Returns, per bin: log power over its band's; over its tracked floor; and the latter smoothed, a
+  // frame ago, and in the two neighbouring bins. Some of these lie in `work`'s spare rows.
+  BinFeatures Update(const float* power, const Workspace& work);
 
   // Per band, its log power over the recent level; then, per band, over its own tracked floor.
   // The first half's spare slot tells the hop.
   const float* inputs() const { return bands_.inputs.data(); }
-  // Per bin, log power over its band's; over its tracked floor; and the latter smoothed, a frame
-  // ago, and in the two neighbouring bins.
-  const float* bin_feature(int index) const { return rows_[first_row_ + index]; }
   const BandTables& tables() const { return *tables_; }
 
   // For the kernel.

@@ -2,6 +2,7 @@
 // own statistics into the odds that it holds speech. Those odds are the a priori SNR.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "estimators/estimator.h"
 #include "estimators/learned/features.h"
@@ -31,28 +32,22 @@ class Learned final : public NoiseEstimator {
   }
 
   void Start(bool settled) override {
-    if (settled) {
-      features_.StartFrom(rows_[kNoise]);
-    } else {
-      features_.Reset();
-    }
+    features_.Reset();
+    starts_from_noise_ = settled;
     network_ = {};
     rows_.Copy(kRecentNoise, rows_[kNoise]);
     frames_ = settled ? kSettledFrames : 0;
   }
 
-  void Update(const float* power) override {
-    Hold(power);
+  void Update(const Workspace& work) override {
+    const BinFeatures features = Listen(work);
     frames_ = std::min(frames_ + 1, kSettledFrames);
-    WeighBins();
-    SplitPower(power);
+    WeighBins(features, work.prior);
+    SplitPower(work.power, work.prior, work.presence);
   }
 
   // The network goes on listening, for the voice meter.
-  void Hold(const float* power) override {
-    features_.Update(power);
-    RunNetwork(BuiltInWeights(), features_.inputs(), network_);
-  }
+  void Hold(const Workspace& work) override { Listen(work); }
 
   bool TakesPartialFrames() const override { return true; }
   float VoiceProbability() const override { return 1 / (1 + std::exp(-network_.outputs[kBands])); }
@@ -68,11 +63,15 @@ class Learned final : public NoiseEstimator {
   enum Row { kRecentNoise = kFirstOwnRow, kRecentSpeech, kFeatures };
   static_assert(kFeatures + Features::kRows <= kEstimatorRows);
 
-  void WeighBins() {
+  BinFeatures Listen(const Workspace& work) {
+    if (std::exchange(starts_from_noise_, false)) features_.StartFrom(rows_[kNoise], work);
+    const BinFeatures features = features_.Update(work.power, work);
+    RunNetwork(BuiltInWeights(), features_.inputs(), network_);
+    return features;
+  }
+
+  void WeighBins(BinFeatures feature, float* odds) {
     const float* outputs = network_.outputs.data();
-    const float* feature[kBinFeatures];
-    for (int i = 0; i < kBinFeatures; ++i) feature[i] = features_.bin_feature(i);
-    float* odds = rows_[kOwnSnr];
     for (int k = 0, count = bins(); k < count; k += kLanes) {
       const BandsToBins at_bins(features_.tables(), k);
       V log_odds = at_bins(outputs) - kLogOddsBias;
@@ -86,9 +85,7 @@ class Learned final : public NoiseEstimator {
 
   // Shares each bin's power between speech and noise by the odds, and smooths each part. With no
   // smoothing their ratio is the odds again.
-  void SplitPower(const float* power) {
-    float* snr = rows_[kOwnSnr];
-    float* presence = rows_[kPresence];
+  void SplitPower(const float* power, float* snr, float* presence) {
     float* noise = rows_[kNoise];
     float* recent_noise = rows_[kRecentNoise];
     float* recent_speech = rows_[kRecentSpeech];
@@ -118,6 +115,7 @@ class Learned final : public NoiseEstimator {
   float noise_smoothing_ = 0;
   float speech_smoothing_ = 0;
   int frames_ = 0;
+  bool starts_from_noise_ = false;
 };
 
 std::unique_ptr<NoiseEstimator> MakeLearned(const Framing& framing, Rows& rows) {
