@@ -21,8 +21,6 @@ quell_cli = executable('quell',
   'table.cc',
   cpp_args: '-DQUELL_VERSION="@0@"'.format(meson.project_version()),
   dependencies: cli_deps,
-  # The time goes into the lab. Optimising the option parser and JSON would only slow the build.
-  override_options: ['optimization=0'],
   install: true,
 )
 install_data('quell-pesq', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
