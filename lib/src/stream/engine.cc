@@ -152,12 +152,30 @@ void Engine::RunFrame() {
   alignas(kVectorFloats * sizeof(float)) float stack[kStackFloats];
   float* memory = workspace_.empty() ? stack : workspace_.data();
   Analyze(memory);
-  for (int index = 0; index < channels(); ++index) {
+  const bool removes = !tuning_.bypass && tuning_.gain_floor < 1;
+  if (removes) TurnGainsIntoWeights();
+
+  const int hop = framing_.hop;
+  const int lead = std::min(lead_, hop);
+  const float dry_share = DryShare();
+  if (lead > 0) dry_share_ = dry_share;  // nothing has gone out to fade from
+
+  // Backwards, since the channel that was analysed last is still in the cache.
+  for (int index = channels() - 1; index >= 0; --index) {
+    float* history = history_[index];
     float* sum = overlap_[index];
-    std::fill_n(std::copy(sum + framing_.hop, sum + overlap_.size(), sum), framing_.hop, 0.0F);
+    std::fill_n(std::copy(sum + hop, sum + overlap_.size(), sum), hop, 0.0F);
+    if (removes && channels_[index].audible) {
+      const Workspace work(memory, bins_, index);
+      stft_.Synthesize(work, tuning_.link_channels ? audible_gains_.front() : work.gain, sum);
+    }
+    HWY_DYNAMIC_DISPATCH(MixHop)
+    (history + history_.size() - overlap_.size(), dry_share_, dry_share, hop, sum);
+    if (lead > 0) std::fill_n(sum, lead, 0.0F);
+    std::copy(history + hop, history + history_.size(), history);
   }
-  if (!tuning_.bypass && tuning_.gain_floor < 1) Synthesize(memory);
-  FinishHop();
+  lead_ -= lead;
+  dry_share_ = dry_share;
 }
 
 void Engine::Analyze(float* memory) {
@@ -175,39 +193,14 @@ void Engine::Analyze(float* memory) {
   }
 }
 
-void Engine::Synthesize(float* memory) {
+// In place. Linked channels all use the first one's.
+void Engine::TurnGainsIntoWeights() {
   const float sign = tuning_.output == Output::kSpeech ? -1 : 1;
-  std::span<float* const> gains = audible_gains_;
-  const float* weight = nullptr;
-  for (int index = 0; index < channels(); ++index) {
-    if (!channels_[index].audible) continue;
-    if (!gains.empty()) {
-      const std::size_t linked = tuning_.link_channels ? gains.size() : 1;
-      HWY_DYNAMIC_DISPATCH(RemovedShare)
-      (gains.first(linked), tuning_.low_cut_bins, tuning_.gain_floor, sign, bins_);
-      weight = gains.front();
-      gains = gains.subspan(linked);
-    }
-    stft_.Synthesize(Workspace(memory, bins_, index), weight, overlap_[index]);
+  const std::size_t linked = tuning_.link_channels ? audible_gains_.size() : 1;
+  for (std::size_t first = 0; first < audible_gains_.size(); first += linked) {
+    HWY_DYNAMIC_DISPATCH(RemovedShare)
+    ({&audible_gains_[first], linked}, tuning_.low_cut_bins, tuning_.gain_floor, sign, bins_);
   }
-}
-
-void Engine::FinishHop() {
-  const int hop = framing_.hop;
-  const int length = framing_.length;
-  const int lead = std::min(lead_, hop);
-  const float dry_share = DryShare();
-  if (lead > 0) dry_share_ = dry_share;  // nothing has gone out to fade from
-
-  for (int index = 0; index < channels(); ++index) {
-    float* history = history_[index];
-    HWY_DYNAMIC_DISPATCH(MixHop)
-    (history + length - framing_.synthesis_length, dry_share_, dry_share, hop, overlap_[index]);
-    if (lead > 0) std::fill_n(overlap_[index], lead, 0.0F);
-    std::copy(history + hop, history + length, history);
-  }
-  lead_ -= lead;
-  dry_share_ = dry_share;
 }
 
 }  // namespace quell

@@ -58,8 +58,7 @@ class Engine {
 
   void RunFrame();
   void Analyze(float* memory);
-  void Synthesize(float* memory);
-  void FinishHop();
+  void TurnGainsIntoWeights();
   float DryShare() const { return tuning_.bypass || tuning_.output == Output::kSpeech ? 1 : 0; }
 
   Framing framing_;

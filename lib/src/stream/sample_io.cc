@@ -130,6 +130,44 @@ void ExportSamples(const float* from, int count, SampleType type, void* samples,
   WithType(type, samples, [&](auto* typed) HWY_ATTR { ExportRun(from, count, typed + first); });
 }
 
+HWY_INLINE void SplitPairs(const float* pairs, float* even, float* odd) {
+  V first;
+  V second;
+  hn::LoadInterleaved2(kFloats, pairs, first, second);
+  Write(first, even);
+  Write(second, odd);
+}
+
+// Stereo is converted and split in one pass, a vector of frames at a time. Like `Deinterleave`, it
+// writes up to a vector past `frames`.
+void ImportStereo(SampleType type, void* samples, std::size_t first, int frames, float* left,
+                  float* right) {
+  WithType(type, samples, [&](const auto* typed) HWY_ATTR HWY_FLATTEN {
+    const auto import = [=](int n, int count) HWY_ATTR {
+      HWY_ALIGN float pairs[2 * kLanes] = {};
+      ImportRun(typed + 2 * (first + n), 2 * count, pairs);
+      SplitPairs(pairs, left + n, right + n);
+    };
+    int n = 0;
+    for (; n + kLanes <= frames; n += kLanes) import(n, kLanes);
+    if (n < frames) import(n, frames - n);
+  });
+}
+
+void ExportStereo(const float* left, const float* right, int frames, SampleType type, void* samples,
+                  std::size_t first) {
+  WithType(type, samples, [&](auto* typed) HWY_ATTR HWY_FLATTEN {
+    const auto write = [=](int n, int count) HWY_ATTR {
+      HWY_ALIGN float pairs[2 * kLanes];
+      hn::StoreInterleaved2(Read(left + n), Read(right + n), kFloats, pairs);
+      ExportRun(pairs, 2 * count, typed + 2 * (first + n));
+    };
+    int n = 0;
+    for (; n + kLanes <= frames; n += kLanes) write(n, kLanes);
+    if (n < frames) write(n, frames - n);
+  });
+}
+
 // An even number of interleaved channels splits, with vectors, into the even and the odd ones,
 // each interleaved again. Whole vectors are moved, so a row is written up to one past `frames`.
 void Deinterleave(const float* from, ChannelSet set, int frames, Rows& rows, int position,
@@ -146,13 +184,7 @@ void Deinterleave(const float* from, ChannelSet set, int frames, Rows& rows, int
   const bool last = set.count == 2;
   float* even = last ? row(0) : scratch;
   float* odd = last ? row(1) : scratch + half;
-  for (int n = 0; n < half; n += kLanes) {
-    V first;
-    V second;
-    hn::LoadInterleaved2(kFloats, from + 2 * n, first, second);
-    Write(first, even + n);
-    Write(second, odd + n);
-  }
+  for (int n = 0; n < half; n += kLanes) SplitPairs(from + 2 * n, even + n, odd + n);
   if (last) return;
   Deinterleave(even, set.Half(0), frames, rows, position, scratch + 2 * half + kVectorFloats);
   Deinterleave(odd, set.Half(1), frames, rows, position, scratch + 2 * half + kVectorFloats);
@@ -209,6 +241,8 @@ namespace quell {
 
 HWY_EXPORT(ImportSamples);
 HWY_EXPORT(ExportSamples);
+HWY_EXPORT(ImportStereo);
+HWY_EXPORT(ExportStereo);
 HWY_EXPORT(Deinterleave);
 HWY_EXPORT(Interleave);
 HWY_EXPORT(SumOfSquares);
@@ -232,7 +266,7 @@ void* const* Planes(const AudioBlock& block, int channels) {
 
 SampleIo::SampleIo(int channels, int most_frames)
     : channels_(channels),
-      scratch_(channels > 1 ? 3 : 0, channels * (most_frames + 2 * kVectorFloats)) {}
+      scratch_(channels > 2 ? 3 : 0, channels * (most_frames + 2 * kVectorFloats)) {}
 
 void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows,
                       int position) {
@@ -242,6 +276,10 @@ void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Ro
       convert(block.type, planes[channel], first, frames, rows[channel] + position);
     }
     return;
+  }
+  if (channels_ == 2) {
+    return HWY_DYNAMIC_DISPATCH(ImportStereo)(block.type, block.interleaved, first, frames,
+                                              rows[0] + position, rows[1] + position);
   }
   convert(block.type, block.interleaved, first * channels_, frames * channels_, scratch_[0]);
   HWY_DYNAMIC_DISPATCH(Deinterleave)
@@ -256,6 +294,10 @@ void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlo
       convert(rows[channel] + position, frames, block.type, planes[channel], first);
     }
     return;
+  }
+  if (channels_ == 2) {
+    return HWY_DYNAMIC_DISPATCH(ExportStereo)(rows[0] + position, rows[1] + position, frames,
+                                              block.type, block.interleaved, first);
   }
   HWY_DYNAMIC_DISPATCH(Interleave)
   (rows, position, {channels_, 0, 1}, frames, scratch_[0], scratch_[1]);
