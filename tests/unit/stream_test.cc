@@ -145,7 +145,7 @@ TEST(Stream, SpeechAndNoiseAddUpToTheInput) {
 }
 
 TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
-  for (const int channels : {1, 2, 3, 6, 8}) {
+  for (const int channels : {1, 2, 3, 4, 5, 6, 7, 8, 9}) {
     const auto pcm = Quantized<std::int16_t>(Slice(Noisy(1, 16000), channels, 0, 1001));
     Signal input(pcm.begin(), pcm.end());
     for (float& sample : input) sample /= 32768;
@@ -168,7 +168,8 @@ TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
       planar.Configure({11025, channels});
       interleaved.Configure({11025, channels});
       planar.Process(AudioBlock::Planar(pointers.data(), planes[0].size()));
-      EXPECT_EQ(planes.back(), Channel(Feed(interleaved, input, channels), channels - 1, channels));
+      const Signal fed = Feed(interleaved, input, channels);
+      for (int c = 0; c < channels; ++c) EXPECT_EQ(planes[c], Channel(fed, c, channels)) << c;
     });
   }
 }

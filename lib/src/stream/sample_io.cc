@@ -130,14 +130,6 @@ void ExportSamples(const float* from, int count, SampleType type, void* samples,
   WithType(type, samples, [&](auto* typed) HWY_ATTR { ExportRun(from, count, typed + first); });
 }
 
-HWY_INLINE void SplitPairs(const float* pairs, float* even, float* odd) {
-  V first;
-  V second;
-  hn::LoadInterleaved2(kFloats, pairs, first, second);
-  Write(first, even);
-  Write(second, odd);
-}
-
 // Stereo is converted and split in one pass, a vector of frames at a time. Like `Deinterleave`, it
 // writes up to a vector past `frames`.
 void ImportStereo(SampleType type, void* samples, std::size_t first, int frames, float* left,
@@ -146,7 +138,11 @@ void ImportStereo(SampleType type, void* samples, std::size_t first, int frames,
     const auto import = [=](int n, int count) HWY_ATTR {
       HWY_ALIGN float pairs[2 * kLanes] = {};
       ImportRun(typed + 2 * (first + n), 2 * count, pairs);
-      SplitPairs(pairs, left + n, right + n);
+      V even;
+      V odd;
+      hn::LoadInterleaved2(kFloats, pairs, even, odd);
+      Write(even, left + n);
+      Write(odd, right + n);
     };
     int n = 0;
     for (; n + kLanes <= frames; n += kLanes) import(n, kLanes);
@@ -168,49 +164,47 @@ void ExportStereo(const float* left, const float* right, int frames, SampleType 
   });
 }
 
-// An even number of interleaved channels splits, with vectors, into the even and the odd ones,
-// each interleaved again. Whole vectors are moved, so a row is written up to one past `frames`.
-void Deinterleave(const float* from, ChannelSet set, int frames, Rows& rows, int position,
-                  float* scratch) {
-  const auto row = [&](int index) { return rows[set.first + index * set.step] + position; };
-  if (set.count % 2 != 0) {
-    for (int index = 0; index < set.count; ++index) {
-      float* to = row(index);
-      for (int n = 0; n < frames; ++n) to[n] = from[n * set.count + index];
+// More channels go four at a time through `quads`, where vectors can split them. The last four
+// may reach into the next frame; the rows that they lack are the last channel's again.
+constexpr int kQuad = 4;
+
+// Whole vectors are moved, so a row is written up to one past `frames`.
+void Deinterleave(const float* from, int channels, int frames, Rows& rows, int position,
+                  float* quads) {
+  for (int first = 0; first < channels; first += kQuad) {
+    const auto row = [&](int index) {
+      return rows[std::min(first + index, channels - 1)] + position;
+    };
+    float* const to[] = {row(0), row(1), row(2), row(3)};
+#pragma GCC unroll 4
+    for (int n = 0; n < frames; ++n) {
+      hwy::CopyBytes<kQuad * sizeof(float)>(from + n * channels + first, quads + n * kQuad);
     }
-    return;
+    for (int n = 0; n < frames; n += kLanes) {
+      V split[kQuad];
+      hn::LoadInterleaved4(kFloats, quads + n * kQuad, split[0], split[1], split[2], split[3]);
+      // Backwards, so that the last channel's own samples come last.
+      for (int index = kQuad - 1; index >= 0; --index) Write(split[index], to[index] + n);
+    }
   }
-  const int half = Padded(set.count / 2 * frames);
-  const bool last = set.count == 2;
-  float* even = last ? row(0) : scratch;
-  float* odd = last ? row(1) : scratch + half;
-  for (int n = 0; n < half; n += kLanes) SplitPairs(from + 2 * n, even + n, odd + n);
-  if (last) return;
-  Deinterleave(even, set.Half(0), frames, rows, position, scratch + 2 * half + kVectorFloats);
-  Deinterleave(odd, set.Half(1), frames, rows, position, scratch + 2 * half + kVectorFloats);
 }
 
-void Interleave(const Rows& rows, int position, ChannelSet set, int frames, float* to,
-                float* scratch) {
-  const auto row = [&](int index) { return rows[set.first + index * set.step] + position; };
-  if (set.count % 2 != 0) {
-    for (int index = 0; index < set.count; ++index) {
-      const float* from = row(index);
-      for (int n = 0; n < frames; ++n) to[n * set.count + index] = from[n];
+void Interleave(const Rows& rows, int position, int channels, int frames, float* to, float* quads) {
+  // Backwards, so that what reaches into the next frame is overwritten.
+  for (int first = (channels - 1) / kQuad * kQuad; first >= 0; first -= kQuad) {
+    const auto row = [&](int index) {
+      return rows[std::min(first + index, channels - 1)] + position;
+    };
+    const float* const from[] = {row(0), row(1), row(2), row(3)};
+    for (int n = 0; n < frames; n += kLanes) {
+      hn::StoreInterleaved4(Read(from[0] + n), Read(from[1] + n), Read(from[2] + n),
+                            Read(from[3] + n), kFloats, quads + n * kQuad);
     }
-    return;
+#pragma GCC unroll 4
+    for (int n = 0; n < frames; ++n) {
+      hwy::CopyBytes<kQuad * sizeof(float)>(quads + n * kQuad, to + n * channels + first);
+    }
   }
-  const int half = Padded(set.count / 2 * frames);
-  const bool last = set.count == 2;
-  if (!last) {
-    Interleave(rows, position, set.Half(0), frames, scratch, scratch + 2 * half + kVectorFloats);
-    Interleave(rows, position, set.Half(1), frames, scratch + half,
-               scratch + 2 * half + kVectorFloats);
-  }
-  const float* even = last ? row(0) : scratch;
-  const float* odd = last ? row(1) : scratch + half;
-  for (int n = 0; n < half; n += kLanes)
-    hn::StoreInterleaved2(Read(even + n), Read(odd + n), kFloats, to + 2 * n);
 }
 
 double SumOfSquares(SampleType type, void* samples, std::size_t count) {
@@ -265,8 +259,7 @@ void* const* Planes(const AudioBlock& block, int channels) {
 }  // namespace
 
 SampleIo::SampleIo(int channels, int most_frames)
-    : channels_(channels),
-      scratch_(channels > 2 ? 3 : 0, channels * (most_frames + 2 * kVectorFloats)) {}
+    : channels_(channels), scratch_(channels > 2 ? 2 : 0, (channels + 1) * Padded(most_frames)) {}
 
 void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows,
                       int position) {
@@ -283,7 +276,7 @@ void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Ro
   }
   convert(block.type, block.interleaved, first * channels_, frames * channels_, scratch_[0]);
   HWY_DYNAMIC_DISPATCH(Deinterleave)
-  (scratch_[0], {channels_, 0, 1}, frames, rows, position, scratch_[1]);
+  (scratch_[0], channels_, frames, rows, position, scratch_[1]);
 }
 
 void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlock& block,
@@ -300,7 +293,7 @@ void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlo
                                               block.type, block.interleaved, first);
   }
   HWY_DYNAMIC_DISPATCH(Interleave)
-  (rows, position, {channels_, 0, 1}, frames, scratch_[0], scratch_[1]);
+  (rows, position, channels_, frames, scratch_[0], scratch_[1]);
   convert(scratch_[0], frames * channels_, block.type, block.interleaved, first * channels_);
 }
 

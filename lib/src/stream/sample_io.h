@@ -10,15 +10,6 @@ namespace quell {
 // Leaves room for floats on a 16-bit scale, and keeps every product of two powers finite.
 inline constexpr float kLargestSample = 65536;
 
-// Some of a block's channels, in `rows`: `first`, and every `step`-th after it.
-struct ChannelSet {
-  ChannelSet Half(int parity) const { return {count / 2, first + parity * step, 2 * step}; }
-
-  int count;
-  int first;
-  int step;
-};
-
 // Moves frames between the caller's block and one row of floats per channel.
 class SampleIo {
  public:
@@ -35,7 +26,7 @@ class SampleIo {
 
  private:
   int channels_;
-  Rows scratch_;  // the block as interleaved floats, and twice as much to split it in
+  Rows scratch_;  // the block as interleaved floats, and four of its channels
 };
 
 }  // namespace quell
