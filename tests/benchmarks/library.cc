@@ -85,13 +85,14 @@ void AddVariations(std::vector<Workload>& workloads, int rate, const std::string
   add("S16", {rate, settings}, Suppress<std::int16_t>);
   add("S32", {rate, settings}, Suppress<std::int32_t>);
   add("F64", {rate, settings}, Suppress<double>);
-  add("2 channels", {.rate = rate, .settings = settings, .channels = 2});
-  add("2 channels planar", {.rate = rate, .settings = settings, .channels = 2, .planar = true});
-  add("8 channels", {.rate = rate, .settings = settings, .channels = 8});
-  add("8 channels planar", {.rate = rate, .settings = settings, .channels = 8, .planar = true});
+  for (const int channels : kChannelCounts) {
+    const std::string what = std::to_string(channels) + " channels";
+    add(what, {.rate = rate, .settings = settings, .channels = channels});
+    add(what + " planar",
+        {.rate = rate, .settings = settings, .channels = channels, .planar = true});
+  }
   add("2.5 ms blocks", {.rate = rate, .settings = settings, .block_ms = 2.5});
   add("1 s blocks", {.rate = rate, .settings = settings, .block_ms = 1000});
-  add("500 streams", {.rate = rate, .settings = settings, .streams = 500});
   add("silence", {.rate = rate, .settings = settings, .silent = true});
   workloads.push_back(
       {estimator + " C API", rate, [=] { return SuppressThroughC(rate, estimator); }});
@@ -108,21 +109,29 @@ void AddLibrary(std::vector<Workload>& workloads) {
   }
   for (const int rate : kMainRates) {
     for (const char* estimator : {"learned", "regional"}) AddVariations(workloads, rate, estimator);
+    for (const Choice& estimator : Describe(Setting::kEstimator).choices) {
+      const Job job = {
+          .rate = rate, .settings = Settings().Parse("estimator", estimator.name), .streams = 500};
+      workloads.push_back(
+          {std::string(estimator.name) + " 500 streams", rate, [=] { return Suppress(job); }});
+    }
   }
 }
 
-double TailOverMedian(int rate, const char* estimator) {
+double TailOverMedian(int rate, const char* estimator, int runs) {
   using Clock = std::chrono::steady_clock;
   Suppressor suppressor(Settings().Parse("estimator", estimator));
   suppressor.Configure({rate, 1});
   const test::Signal input = Input(rate);
   test::Signal block(rate / 100);
-  std::vector<Clock::duration> calls(30000);
-  for (std::size_t call = 0; call < calls.size(); ++call) {
-    std::copy_n(&input[call * block.size() % input.size()], block.size(), block.begin());
-    const auto start = Clock::now();
-    suppressor.Process(AudioBlock::Interleaved(block.data(), block.size()));
-    calls[call] = Clock::now() - start;
+  std::vector<Clock::duration> calls(30000, Clock::duration::max());
+  for (int run = 0; run < runs; ++run, suppressor.Reset()) {
+    for (std::size_t call = 0; call < calls.size(); ++call) {
+      std::copy_n(&input[call * block.size() % input.size()], block.size(), block.begin());
+      const auto start = Clock::now();
+      suppressor.Process(AudioBlock::Interleaved(block.data(), block.size()));
+      calls[call] = std::min(calls[call], Clock::now() - start);
+    }
   }
   std::ranges::sort(calls);
   return std::chrono::duration<double>(calls[calls.size() * 999 / 1000]) / calls[calls.size() / 2];

@@ -40,7 +40,7 @@ enum class Bound { kAtLeast, kAtMost };
 void PrintTarget(const std::string& what, int rate, double value, Bound bound, double limit) {
   if (std::isnan(value)) return;
   const bool met = bound == Bound::kAtLeast ? value >= limit : value <= limit;
-  std::printf("%-6s %-54s %6d %6.2f %s %g\n", met ? "met" : "MISSED", what.c_str(), rate, value,
+  std::printf("%-6s %-58s %6d %6.2f %s %g\n", met ? "met" : "MISSED", what.c_str(), rate, value,
               bound == Bound::kAtLeast ? ">=" : "<=", limit);
 }
 
@@ -69,16 +69,23 @@ void PrintTargets(const Costs& costs, int rate) {
     for (const char* format : {" U8", "", " S24LE", " S24_32LE", " S32LE", " F64LE"}) {
       ratio("element " + name + format, "element " + name + " F32LE", Bound::kAtMost, 1.15);
     }
-    for (const char* channels : {" 2 channels", " 8 channels"}) {
-      ratio(name + channels, name + channels + " planar", Bound::kAtMost, 1.15);
+    for (const int channels : kChannelCounts) {
+      const std::string interleaved = name + " " + std::to_string(channels) + " channels";
+      ratio(interleaved, interleaved + " planar", Bound::kAtMost, 1.15);
     }
     ratio(name + " 2 channels", name, Bound::kAtMost, 1);
     ratio(name + " silence", name, Bound::kAtMost, 0.25);
-    ratio(name + " 500 streams", name, Bound::kAtMost, 1.5);
     ratio(name + " latency=8", name, Bound::kAtMost, 3);
-    if (std::isnan(mono)) continue;
-    PrintTarget(name + " 99.9th percentile / median", rate, TailOverMedian(rate, name.c_str()),
-                Bound::kAtMost, 5);
+  }
+
+  for (const Choice& estimator : Describe(Setting::kEstimator).choices) {
+    const std::string name = estimator.name;
+    if (std::isnan(Cost(costs, name, rate))) continue;
+    ratio(name + " 500 streams", name, Bound::kAtMost, 1.5);
+    const std::string tail = name + " 99.9th percentile / median";
+    PrintTarget(tail, rate, TailOverMedian(rate, estimator.name, 1), Bound::kAtMost, 5);
+    PrintTarget(tail + ", best of 2", rate, TailOverMedian(rate, estimator.name, 2), Bound::kAtMost,
+                5);
   }
 }
 

@@ -30,6 +30,7 @@ inline test::Signal Input(int rate, int channels = 1) {
 
 inline constexpr int kRates[] = {8000, 16000, 44100, 48000, 96000};
 inline constexpr int kMainRates[] = {16000, 48000};
+inline constexpr int kChannelCounts[] = {2, 3, 5, 6, 8};
 
 // What the report compares with.
 inline constexpr const char* kBaseline = "webrtc";
@@ -42,7 +43,9 @@ void AddLibrary(std::vector<Workload>& workloads);
 void AddElements(std::vector<Workload>& workloads);
 void AddCommand(std::vector<Workload>& workloads);
 
-// The 99.9th percentile of a 10 ms call over its median.
-double TailOverMedian(int rate, const char* estimator);
+// The 99.9th percentile of a 10 ms call over its median, where a call counts with its best time in
+// `runs` runs of the same audio. The code is slow at the same calls in each run; interrupts are
+// not.
+double TailOverMedian(int rate, const char* estimator, int runs);
 
 }  // namespace quell::bench
