@@ -67,16 +67,24 @@ class FileEvaluator {
     std::deque<std::vector<Tracking::Frame>> traces;
     std::vector<NamedTracking> named_traces;
     for (const System& system : request_.systems) {
-      std::optional<Tracking> tracking;
+      std::vector<float> enhanced;
+      std::optional<double> log_err;
       if (system.settings) {
         const Framing framing = ProductFraming(*system.settings, clean.rate);
-        tracking.emplace(mixture, framing, Tuning(*system.settings, framing));
-        named_traces.push_back({system.name, traces.emplace_back(std::move(tracking->frames))});
+        const Tuning tuning(*system.settings, framing);
+        if (plot_ || request_.metrics[kLogErr]) {
+          Tracking tracking(mixture, framing, tuning);
+          enhanced = std::move(tracking.enhanced);
+          log_err = tracking.log_err;
+          named_traces.push_back({system.name, traces.emplace_back(std::move(tracking.frames))});
+        } else {
+          enhanced = Suppress(mixture, framing, tuning);
+        }
       }
-      const Samples output = tracking ? tracking->enhanced : mixture.noisy;
+      const Samples output = system.settings ? enhanced : mixture.noisy;
       result_.scores.push_back(
           Measure({clean.samples, output, clean.rate}, request_.metrics, scorer_));
-      if (tracking && request_.metrics[kLogErr]) result_.scores.back()[kLogErr] = tracking->log_err;
+      if (log_err && request_.metrics[kLogErr]) result_.scores.back()[kLogErr] = *log_err;
       Show(system.name, output, clean.rate);
     }
     if (plot_) std::ranges::move(TrackingPanels(named_traces), std::back_inserter(panels_));
