@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 
-#include "cli/reference.h"
+#include "settings/allowed_values.h"
 
 namespace quell::cli {
 namespace {

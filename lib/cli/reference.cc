@@ -2,6 +2,7 @@
 
 #include "cli/table.h"
 #include "lab/message.h"
+#include "settings/allowed_values.h"
 
 namespace quell::cli {
 namespace {
@@ -48,17 +49,6 @@ std::string EstimatorTable() {
 }
 
 }  // namespace
-
-std::string AllowedValues(const SettingInfo& info) {
-  if (info.type == SettingType::kBoolean) return "true or false";
-  if (info.type == SettingType::kNumber) {
-    return lab::Format("%g to %g%s%s", info.min, info.max, *info.unit != '\0' ? " " : "",
-                       info.unit);
-  }
-  std::string names;
-  for (const Choice& choice : info.choices) (names += names.empty() ? "" : ", ") += choice.name;
-  return names;
-}
 
 std::string SettingsReference() {
   std::string page = R"(# Settings

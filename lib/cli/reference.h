@@ -2,12 +2,7 @@
 
 #include <string>
 
-#include "quell/settings.h"
-
 namespace quell::cli {
-
-// "0 to 60 dB", or the choices.
-std::string AllowedValues(const SettingInfo& info);
 
 // The page docs/settings.md.
 std::string SettingsReference();

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "estimators/table.h"
+#include "settings/allowed_values.h"
 
 namespace quell {
 namespace {
@@ -16,21 +17,11 @@ std::string NumberText(double value) {
   return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
 }
 
-std::string AllowedValues(const SettingInfo& info) {
-  if (info.type == SettingType::kBoolean) return "true or false";
-  if (info.type == SettingType::kNumber) {
-    return "a number from " + NumberText(info.min) + " to " + NumberText(info.max) +
-           (*info.unit != '\0' ? " " : "") + info.unit;
-  }
-  std::string names;
-  for (const Choice& choice : info.choices) {
-    names += (names.empty() ? "one of " : ", ") + std::string(choice.name);
-  }
-  return names;
-}
-
 [[noreturn]] void Refuse(const SettingInfo& info, std::string_view value) {
-  throw Error(Status::kBadValue, std::string(info.name) + " must be " + AllowedValues(info) +
+  const char* kind = info.type == SettingType::kNumber   ? "a number from "
+                     : info.type == SettingType::kChoice ? "one of "
+                                                         : "";
+  throw Error(Status::kBadValue, std::string(info.name) + " must be " + kind + AllowedValues(info) +
                                      ", not '" + std::string(value) + "'");
 }
 
@@ -48,6 +39,17 @@ double ParseValue(const SettingInfo& info, const std::string& text) {
 }
 
 }  // namespace
+
+std::string AllowedValues(const SettingInfo& info) {
+  if (info.type == SettingType::kBoolean) return "true or false";
+  if (info.type == SettingType::kNumber) {
+    return NumberText(info.min) + " to " + NumberText(info.max) + (*info.unit != '\0' ? " " : "") +
+           info.unit;
+  }
+  std::string names;
+  for (const Choice& choice : info.choices) (names += names.empty() ? "" : ", ") += choice.name;
+  return names;
+}
 
 Settings::Settings() noexcept {
   std::ranges::transform(AllSettings(), values_.begin(), &SettingInfo::default_value);
