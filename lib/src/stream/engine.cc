@@ -19,8 +19,9 @@ namespace quell::HWY_NAMESPACE {
 void RemovedShare(std::span<float* const> gains, float cut, float floor, float sign, int bins) {
   float* first = gains[0];
   for (const float* gain : gains.subspan(1)) {
-    for (int k = 0; k < bins; k += kLanes)
+    for (int k = 0; k < bins; k += kLanes) {
       Write(hn::Max(Read(first + k), Read(gain + k)), first + k);
+    }
   }
   for (int k = 0; k < bins; k += kLanes) {
     V kept = AtMost(Read(first + k), 1);

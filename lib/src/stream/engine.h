@@ -14,7 +14,7 @@ namespace quell {
 
 // Samples in, samples out: framing, a `Chain` per channel, floor and link, overlap-add.
 // It synthesises only what it removes and adds that to the delayed input, so that a gain of 1
-// gives the input bit for bit. Only the constructor allocates.
+// gives the input bit for bit. Only the constructor and `KeepFrames` allocate.
 class Engine {
  public:
   // With `whole_hops`, every block must be a multiple of the hop.
@@ -43,8 +43,7 @@ class Engine {
   // As of the last hop. Over all channels: the highest voice probability and the mean powers.
   Levels levels() const;
   const Chain& chain(int channel) const { return channels_[channel].chain; }
-  // For the lab: gives the engine a workspace of its own, in which the last frame of the last
-  // channel can be read. Allocates.
+  // Gives the engine a workspace of its own, in which the lab can read the last channel's frame.
   Workspace KeepFrames();
 
  private:

@@ -109,10 +109,10 @@ BinFeatures Features::Update(const float* power, const Workspace& work) {
   const auto warm = [least = 1 / frames_](float step) { return std::max(step, least); };
   const Steps steps = {warm(steps_.level), warm(steps_.floor_rise), warm(steps_.floor_fall),
                        warm(steps_.snr)};
-  const BinFeatures features = {work.spare[0], rows_[first_row_], rows_[first_row_ + 1],
-                                work.spare[1], work.spare[2]};
+  const BinFeatures features = {work.spare[0], rows_[first_row_ + kSnr],
+                                rows_[first_row_ + kSmoothedSnr], work.spare[1], work.spare[2]};
   HWY_DYNAMIC_DISPATCH(UpdateFeatures)
-  (*tables_, power, steps, bands_, features, rows_[first_row_ + 2], rows_.size());
+  (*tables_, power, steps, bands_, features, rows_[first_row_ + kFloor], rows_.size());
   bands_.inputs[kBands] = hop_input_;
   bands_.inputs[kBandSlots + kBands] = 0;
   return features;

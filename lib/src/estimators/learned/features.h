@@ -18,7 +18,7 @@ using BinFeatures = std::array<float*, kBinFeatures>;
 // The trainer runs this same class: after a change here, train again.
 class Features {
  public:
-  static constexpr int kRows = 3;
+  enum Row { kSnr, kSmoothedSnr, kFloor, kRows };
 
   // Works in `kRows` of `rows`, from `first_row` on.
   Features(const Framing& framing, Rows& rows, int first_row);

@@ -61,7 +61,7 @@ class Learned final : public NoiseEstimator {
   static constexpr double kSteadySmoothing = 0.9;
   static constexpr int kSettledFrames = 1000;
   enum Row { kRecentNoise = kFirstOwnRow, kRecentSpeech, kFeatures };
-  static_assert(kFeatures + Features::kRows <= kEstimatorRows);
+  static_assert(kFeatures + int{Features::kRows} <= kEstimatorRows);
 
   BinFeatures Listen(const Workspace& work) {
     if (std::exchange(starts_from_noise_, false)) features_.StartFrom(rows_[kNoise], work);
