@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cstdint>
 
@@ -8,6 +7,7 @@
 #include "lab/metrics/scores.h"
 #include "lab/suppress.h"
 #include "unit/signals.h"
+#include "unit/targets.h"
 
 namespace quell::lab {
 namespace {
@@ -57,9 +57,7 @@ TEST(Measures, MatchTheCheckValuesOnEveryTarget) {
     double seg_snr, llr, itakura_saito, wss, stoi;
   } checks[] = {{8000, 5.597758, 0.536021, 0.937484, 12.796007, 0.896353},
                 {16000, 5.529671, 0.540140, 0.913193, 11.162314, 0.954748}};
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  test::ForEachTarget([&] {
     for (const auto& check : checks) {
       const Scores scores = Measure(CheckSignals(check.rate).pair(), WithoutScorer(), nullptr);
       EXPECT_NEAR(scores[kSegSnr], check.seg_snr, 2e-6);
@@ -68,8 +66,7 @@ TEST(Measures, MatchTheCheckValuesOnEveryTarget) {
       EXPECT_NEAR(scores[kWss], check.wss, 1e-4);
       EXPECT_NEAR(scores[kStoi], check.stoi, 1e-5);
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST(Measures, StoiMatchesPystoiAfterPausesAt44100Hz) {

@@ -46,7 +46,7 @@ void ExpectPerfectReconstruction(const Framing& framing) {
   int frames = 0;
   for (std::size_t n = 0; n + framing.length + kVectorFloats <= signal.size();
        n += framing.hop, ++frames) {
-    const DirtyWorkspace spectrum(framing.bins());
+    const OwnWorkspace spectrum = DirtyWorkspace(framing.bins());
     ASSERT_TRUE(stft.Analyze(&signal[n], spectrum));
     stft.Synthesize(spectrum, ones[0], &sum[n + framing.length - framing.synthesis_length]);
     for (int k = 0; k < framing.bins(); ++k) power += spectrum.power[k];

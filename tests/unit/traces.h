@@ -16,11 +16,9 @@ using oracle::Bins;
 using oracle::Frames;
 
 // Full of NaNs, which spread from whatever a stage reads before it is written.
-struct DirtyWorkspace : private AlignedVector<float>, Workspace {
-  explicit DirtyWorkspace(int bins)
-      : AlignedVector<float>(Floats(bins, 1), std::numeric_limits<float>::quiet_NaN()),
-        Workspace(data(), bins, 0) {}
-};
+inline OwnWorkspace DirtyWorkspace(int bins) {
+  return OwnWorkspace(bins, std::numeric_limits<float>::quiet_NaN());
+}
 
 inline Frames Periodograms(const Signal& signal, const Framing& framing) {
   const Stft stft(framing);
@@ -45,7 +43,7 @@ inline Trace Track(const Frames& frames, const Framing& framing, const Tuning& t
   Chain chain(framing, tuning);
   Trace trace;
   for (const Bins& frame : frames) {
-    const DirtyWorkspace work(bins);
+    const OwnWorkspace work = DirtyWorkspace(bins);
     std::fill_n(work.power, Padded(bins), kPowerFloor);
     ClearEdges(work.power, bins);
     std::copy(frame.begin(), frame.end(), work.power);

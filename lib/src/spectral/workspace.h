@@ -50,13 +50,12 @@ struct Workspace {
 // For a kernel that reads each bin's neighbours in a row that is written up to `Padded(bins)`.
 inline void ClearEdges(float* row, int bins) { row[-1] = row[Padded(bins)] = 0; }
 
-// A workspace with memory of its own, which starts as zeros.
+// A workspace with memory of its own, which starts full of `fill`.
 class OwnWorkspace : private AlignedVector<float>, public Workspace {
  public:
-  explicit OwnWorkspace(int bins)
-      : AlignedVector<float>(Floats(bins, 1)), Workspace(data(), bins, 0) {}
+  explicit OwnWorkspace(int bins, float fill = 0)
+      : AlignedVector<float>(Floats(bins, 1), fill), Workspace(data(), bins, 0) {}
   OwnWorkspace(const OwnWorkspace&) = delete;
-  OwnWorkspace(OwnWorkspace&&) = default;
 };
 
 }  // namespace quell
