@@ -68,7 +68,7 @@ class FileEvaluator {
     std::vector<NamedTracking> named_traces;
     for (const System& system : request_.systems) {
       std::vector<float> enhanced;
-      std::optional<double> log_err;
+      double log_err = NAN;
       if (system.settings) {
         const Framing framing = ProductFraming(*system.settings, clean.rate);
         const Tuning tuning(*system.settings, framing);
@@ -84,7 +84,7 @@ class FileEvaluator {
       const Samples output = system.settings ? enhanced : mixture.noisy;
       result_.scores.push_back(
           Measure({clean.samples, output, clean.rate}, request_.metrics, scorer_));
-      if (log_err && request_.metrics[kLogErr]) result_.scores.back()[kLogErr] = *log_err;
+      if (request_.metrics[kLogErr]) result_.scores.back()[kLogErr] = log_err;
       Show(system.name, output, clean.rate);
     }
     if (plot_) std::ranges::move(TrackingPanels(named_traces), std::back_inserter(panels_));

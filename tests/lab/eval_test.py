@@ -32,6 +32,7 @@ class Eval(CommandTest):
         self.assertEqual(result["log_err"], mmse["log_err"])
         self.assertNotEqual(mmse["log_err"], mcra["log_err"])
         self.assertLess(mmse["log_err"], 3)
+        self.assertEqual(self.report(line, "--metrics", "si_sdr")["si_sdr"], mmse["si_sdr"])
         self.assertRegex(self.quell(line).stdout, rf"mcra +\| +{mcra['log_err']:.2f} ")
         self.assert_picture("out.png")
 
