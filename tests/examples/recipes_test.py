@@ -16,9 +16,10 @@ STAND_INS = {
     r"udpsink": "udpsink sync=false",
     r"noisesuppress( +\S+=\S+)*": r"level name=before ! \g<0> ! level name=after",
 }
+# The far end has another rate than the microphone, as it may in a call.
 INPUT_FILES = (
     f"{NOISE} ! wavenc ! filesink location=noisy.wav "
-    "audiotestsrc num-buffers=50 ! audio/x-raw,rate=48000 ! wavenc ! filesink location=far-end.wav "
+    "audiotestsrc num-buffers=50 ! audio/x-raw,rate=16000 ! wavenc ! filesink location=far-end.wav "
     f"{NOISE} ! opusenc complexity=0 ! webmmux name=mux ! filesink location=talk.webm "
     "videotestsrc num-buffers=45 ! video/x-raw,width=16,height=16 ! vp8enc deadline=1 ! mux."
 )
