@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/audio/audio.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -10,22 +10,25 @@
 
 namespace quell::gst {
 
-// Flags and metas that wait for their audio. A buffer is processed in place and leaves with
-// earlier audio in it, so what it said about its own must move to a later buffer.
+// Delays buffer flags and metas along with the audio. A buffer is processed in place and is pushed
+// with earlier samples in it, so its flags and metas must move to a later buffer.
 class Annotations {
  public:
   // Takes them off a writable buffer whose audio starts at `frame`. An audio-level meta is dropped,
-  // for the level is about to change.
-  void Detach(GstBuffer* input, std::uint64_t frame);
+  // since the level is about to change.
+  void Detach(GstBuffer* input, const GstAudioInfo& info, std::uint64_t frame);
   void AddFlags(guint flags, std::uint64_t frame);
 
-  // How many of `frames` frames from `first` on may share a buffer. Annotated audio starts a new
-  // one, which keeps a reference timestamp or a RESYNC exact.
+  // How many of `frames` frames from `first` on may share a buffer. The output is split where an
+  // input buffer with flags or metas began, which keeps a reference timestamp or a RESYNC exact.
   std::size_t FramesBeforeNext(std::uint64_t first, std::size_t frames) const;
-  // Gives a writable buffer whose audio starts at `frame` what belongs to it.
-  void Attach(GstBuffer* output, std::uint64_t frame);
+  // Puts them on a writable buffer that holds `frames` frames from `first` on.
+  void Attach(GstBuffer* output, std::uint64_t first, std::size_t frames);
 
-  void Clear() { waiting_.clear(); }
+  void Clear() {
+    waiting_.clear();
+    clippings_.clear();
+  }
 
  private:
   struct Annotation {
@@ -33,8 +36,19 @@ class Annotations {
     guint flags;
     BufferPtr metas;  // has no memory; may be null
   };
+  // A GstAudioClippingMeta in stream frames, so that it can be shared out among output buffers.
+  struct Clipping {
+    std::uint64_t first_kept;
+    std::uint64_t end_of_kept;
+    std::uint64_t first;  // of its buffer
+    std::uint64_t end;
+  };
+
+  void DetachClipping(GstBuffer* input, const GstAudioInfo& info, std::uint64_t frame);
+  void AttachClipping(GstBuffer* output, std::uint64_t first, std::size_t frames);
 
   std::deque<Annotation> waiting_;
+  std::deque<Clipping> clippings_;
 };
 
 }  // namespace quell::gst

@@ -99,7 +99,7 @@ gboolean SinkEvent(GstBaseTransform* transform, GstEvent* event) {
     case GST_EVENT_SEGMENT_DONE:
     case GST_EVENT_STREAM_GROUP_DONE:
     case GST_EVENT_EOS:
-      // The event goes on whatever becomes of the audio; the next buffer meets any lasting fault.
+      // The event is forwarded even if the drain fails; the next buffer returns a lasting error.
       PostingErrors(transform, [](Stream& stream) { return stream.Finish(); });
       break;
     case GST_EVENT_FLUSH_STOP:
@@ -145,7 +145,7 @@ void Finalize(GObject* object) {
 static void gst_noise_suppress_init(GstNoiseSuppress* self) {
   std::construct_at(&self->controls);
   std::construct_at(&self->stream, GST_BASE_TRANSFORM(self), self->controls);
-  // It starts on in a class that has no transform function.
+  // Passthrough defaults to TRUE in a class without `transform` or `transform_ip`.
   gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
 

@@ -23,7 +23,7 @@ class MappedAudio {
     return static_cast<std::byte*>(audio_.planes[plane]) + frame * frame_bytes_;
   }
 
-  // Drops the first `later.frames()` frames from the sequence of this audio and then `later`.
+  // Shifts this audio towards its start by `later.frames()`, and fills its end from `later`.
   void ShiftIn(const MappedAudio& later) const;
 
  private:

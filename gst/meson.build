@@ -19,6 +19,7 @@ summary('Plugin folder', prefix / plugin_dir)
 
 gstquell = library('gstquell',
   'annotations.cc',
+  'controls.cc',
   'gstnoisesuppress.cc',
   'mapped_audio.cc',
   'meter_messages.cc',

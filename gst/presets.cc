@@ -1,11 +1,9 @@
 #include "presets.h"
 
 #include <exception>
-#include <filesystem>
-#include <optional>
-#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "debug.h"
 #include "gstnoisesuppress.h"
@@ -13,8 +11,6 @@
 
 namespace quell::gst {
 namespace {
-
-using std::filesystem::path;
 
 constexpr std::string_view kCommentTag = "comment";
 
@@ -36,77 +32,40 @@ gboolean Reporting(GstPreset* element, Action action) {
   }
 }
 
-// Empty for GStreamer's usual places.
-path PresetFile(GstPreset* element) {
+PresetStore PresetsOf(GstPreset* element) {
   g_autofree gchar* file = nullptr;
   g_object_get(element, "preset-file", &file, nullptr);
-  return file ? file : "";
+  const gchar* application_folder = gst_preset_get_app_dir();
+  return PresetStore(file ? file : "", application_folder ? application_folder : "");
 }
 
-// The one usual place that the library cannot know: see gst_preset_set_app_dir().
-std::optional<path> ApplicationFile(GstPreset* element) {
-  const gchar* directory = gst_preset_get_app_dir();
-  if (!directory || !PresetFile(element).empty()) return std::nullopt;
-  path file = directory / UserPresetFile().filename();
-  return exists(file) ? std::optional(file) : std::nullopt;
-}
+Controls& ControlsOf(GstPreset* element) { return GST_NOISE_SUPPRESS(element)->controls; }
 
-bool Defines(const path& file, const gchar* name) {
-  g_autoptr(GKeyFile) keys = g_key_file_new();
-  return g_key_file_load_from_file(keys, file.c_str(), G_KEY_FILE_NONE, nullptr) &&
-         g_key_file_has_group(keys, name);
-}
-
-// As in GStreamer, the application's presets yield only to the user's.
-path FileToRead(GstPreset* element, const gchar* name) {
-  const std::optional<path> file = ApplicationFile(element);
-  if (file && Defines(*file, name) && !Defines(UserPresetFile(), name)) return *file;
-  return PresetFile(element);
-}
-
-Settings SettingsOf(GstPreset* element, const gchar* name) {
-  return LoadPreset(name, FileToRead(element, name));
-}
-
-std::string CommentOf(GstPreset* element, const gchar* name) {
-  const path file = FileToRead(element, name);
-  if (!file.empty() && !exists(file)) return "";  // before the first save
-  for (const Preset& preset : ListPresets(file)) {
-    if (preset.name == name) return preset.comment;
-  }
-  return "";
+template <typename Items, typename Name>
+gchar** NewNameList(const Items& items, Name name) {
+  gchar** list = g_new0(gchar*, items.size() + 1);
+  for (gchar** entry = list; const auto& item : items) *entry++ = g_strdup(name(item));
+  return list;
 }
 
 gchar** GetPresetNames(GstPreset* element) {
-  std::set<std::string> names;
-  Reporting(element, [&] {
-    for (const Preset& preset : ListPresets(PresetFile(element))) names.insert(preset.name);
-    if (const std::optional<path> file = ApplicationFile(element)) {
-      for (const Preset& preset : ListPresets(*file)) names.insert(preset.name);
-    }
-  });
-  gchar** list = g_new0(gchar*, names.size() + 1);
-  for (gchar** entry = list; const std::string& name : names) *entry++ = g_strdup(name.c_str());
-  return list;
+  std::vector<Preset> presets;
+  Reporting(element, [&] { presets = PresetsOf(element).List(); });
+  return NewNameList(presets, [](const Preset& preset) { return preset.name.c_str(); });
 }
 
 gchar** GetPropertyNames(GstPreset* /*element*/) {
-  gchar** list = g_new0(gchar*, kSettingCount + 1);
-  for (gchar** entry = list; const SettingInfo& setting : AllSettings()) {
-    *entry++ = g_strdup(setting.name);
-  }
-  return list;
+  return NewNameList(AllSettings(), [](const SettingInfo& setting) { return setting.name; });
 }
 
 gboolean Load(GstPreset* element, const gchar* name) {
   GST_INFO_OBJECT(element, "loading preset %s", name);
   return Reporting(element, [&] {
-    Controls& controls = GST_NOISE_SUPPRESS(element)->controls;
+    Controls& controls = ControlsOf(element);
     const Settings before = controls.suppressor.settings();
-    const Settings after = SettingsOf(element, name);
-    controls.ChangeSettings([&] { controls.suppressor.SetAll(after); });
+    controls.LoadPreset(PresetsOf(element), name);
     for (const SettingInfo& setting : AllSettings()) {
-      if (after.Get(setting.id) != before.Get(setting.id)) {
+      if (controls.suppressor.Get(setting.id) != before.Get(setting.id)) {
         g_object_notify(G_OBJECT(element), setting.name);
       }
     }
@@ -114,29 +73,16 @@ gboolean Load(GstPreset* element, const gchar* name) {
 }
 
 gboolean Save(GstPreset* element, const gchar* name) {
-  return Reporting(element, [&] {
-    SavePreset({name, CommentOf(element, name)},
-               GST_NOISE_SUPPRESS(element)->controls.suppressor.settings(), PresetFile(element));
-  });
+  return Reporting(
+      element, [&] { PresetsOf(element).Update(name, ControlsOf(element).suppressor.settings()); });
 }
 
 gboolean Rename(GstPreset* element, const gchar* old_name, const gchar* new_name) {
-  return Reporting(element, [&] {
-    const path file = PresetFile(element);
-    const Settings settings = SettingsOf(element, old_name);
-    const std::string comment = CommentOf(element, old_name);
-    DeletePreset(old_name, file);  // first, since it refuses a preset that is not the user's
-    try {
-      SavePreset({new_name, comment}, settings, file);
-    } catch (const Error&) {
-      SavePreset({old_name, comment}, settings, file);
-      throw;
-    }
-  });
+  return Reporting(element, [&] { PresetsOf(element).Rename(old_name, new_name); });
 }
 
 gboolean Delete(GstPreset* element, const gchar* name) {
-  return Reporting(element, [&] { DeletePreset(name, PresetFile(element)); });
+  return Reporting(element, [&] { PresetsOf(element).Delete(name); });
 }
 
 gboolean SetMeta(GstPreset* element, const gchar* name, const gchar* tag, const gchar* value) {
@@ -144,15 +90,15 @@ gboolean SetMeta(GstPreset* element, const gchar* name, const gchar* tag, const 
     if (tag != kCommentTag) {
       throw Error(Status::kBadPreset, "A preset has a comment, but no '" + std::string(tag) + "'");
     }
-    SavePreset({name, value ? value : ""}, SettingsOf(element, name), PresetFile(element));
+    PresetsOf(element).SetComment({name, value ? value : ""});
   });
 }
 
 gboolean GetMeta(GstPreset* element, const gchar* name, const gchar* tag, gchar** value) {
   *value = nullptr;
   return Reporting(element, [&] {
-    const std::string comment = tag == kCommentTag ? CommentOf(element, name) : "";
-    if (!comment.empty()) *value = g_strdup(comment.c_str());
+    const std::string comment = PresetsOf(element).Comment(name);
+    if (tag == kCommentTag && !comment.empty()) *value = g_strdup(comment.c_str());
   });
 }
 

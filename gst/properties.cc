@@ -10,17 +10,21 @@
 namespace quell::gst {
 namespace {
 
-// The settings come first, in the order of their table.
 enum PropertyId : guint {
-  kFirstSetting = 1,
-  kPresetFile = kFirstSetting + kSettingCount,
+  kPresetFile = 1,
   kAudioLevelMeta,
   kPostMessages,
   kInterval,
   kVoiceProbability,
   kNoiseLevel,
   kSnr,
+  kFirstSetting,  // last, since the loaded library decides how many there are
 };
+
+bool IsSetting(guint id) {
+  return id >= kFirstSetting && id - kFirstSetting < AllSettings().size();
+}
+Setting SettingOf(guint id) { return static_cast<Setting>(id - kFirstSetting); }
 
 constexpr auto kMeter = static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
 constexpr auto kMutable = static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
@@ -60,7 +64,7 @@ GParamSpec* NewParamSpec(const SettingInfo& setting) {
     return g_param_spec_boolean(setting.name, setting.title, setting.description,
                                 setting.default_value != 0, kControllable);
   }
-  // A new latency interrupts the stream, which is no thing to do along a curve.
+  // `latency` is not controllable, since each change drains and reconfigures the stream.
   return g_param_spec_double(setting.name, setting.title, setting.description, setting.min,
                              setting.max, setting.default_value,
                              setting.id == Setting::kLatency ? kMutable : kControllable);
@@ -85,6 +89,10 @@ void FromNumber(double number, GValue* value) {
 void SetProperty(GObject* object, guint id, const GValue* value, GParamSpec* spec) {
   GstNoiseSuppress* self = GST_NOISE_SUPPRESS(object);
   Controls& controls = self->controls;
+  if (IsSetting(id)) {
+    GST_LOG_OBJECT(self, "%s = %g", spec->name, ToNumber(value));
+    return controls.Set(SettingOf(id), ToNumber(value));
+  }
   switch (id) {
     case kPresetFile:
       GST_OBJECT_LOCK(self);
@@ -102,17 +110,14 @@ void SetProperty(GObject* object, guint id, const GValue* value, GParamSpec* spe
       controls.interval = g_value_get_uint64(value);
       break;
     default:
-      // GObject has held the value against the table's range, so the library will take it.
-      GST_LOG_OBJECT(self, "%s = %g", spec->name, ToNumber(value));
-      controls.ChangeSettings([&] {
-        controls.suppressor.Set(static_cast<Setting>(id - kFirstSetting), ToNumber(value));
-      });
+      G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
 }
 
-void GetProperty(GObject* object, guint id, GValue* value, GParamSpec* /*spec*/) {
+void GetProperty(GObject* object, guint id, GValue* value, GParamSpec* spec) {
   GstNoiseSuppress* self = GST_NOISE_SUPPRESS(object);
   const Controls& controls = self->controls;
+  if (IsSetting(id)) return FromNumber(controls.suppressor.Get(SettingOf(id)), value);
   switch (id) {
     case kPresetFile:
       GST_OBJECT_LOCK(self);
@@ -138,8 +143,7 @@ void GetProperty(GObject* object, guint id, GValue* value, GParamSpec* /*spec*/)
       g_value_set_double(value, controls.suppressor.meters().snr);
       break;
     default:
-      FromNumber(controls.suppressor.settings().Get(static_cast<Setting>(id - kFirstSetting)),
-                 value);
+      G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
 }
 
@@ -156,11 +160,11 @@ void InstallProperties(GObjectClass* object_class) {
     install(kFirstSetting + static_cast<guint>(setting.id), NewParamSpec(setting));
   }
 
-  install(kPresetFile, g_param_spec_string(
-                           "preset-file", "Preset file",
-                           "File to load presets from and save them to, instead of GStreamer's "
-                           "usual places. Choose one with @preset=NAME, which sets every setting",
-                           nullptr, kMutable));
+  install(kPresetFile,
+          g_param_spec_string("preset-file", "Preset file",
+                              "File to load presets from and save them to, instead of GStreamer's "
+                              "usual places. Choose one with @preset=NAME",
+                              nullptr, kMutable));
   install(kAudioLevelMeta,
           g_param_spec_boolean("audio-level-meta", "Audio level meta",
                                "Add the output's level and a voice flag to each buffer, as a "

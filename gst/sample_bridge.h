@@ -10,7 +10,7 @@
 
 namespace quell::gst {
 
-// Shows GStreamer's samples to the library: where they lie if it knows their format, and
+// Passes GStreamer's samples to the library: in place if it knows their format, and
 // otherwise unpacked to 32-bit integers or doubles.
 class SampleBridge {
  public:

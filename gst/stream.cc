@@ -15,7 +15,7 @@ guint8 AudioLevel(double mean_square) {
   return static_cast<guint8>(std::lround(std::clamp(-10 * std::log10(mean_square), 0.0, kSilence)));
 }
 
-// Failures are negative, and the graver the lower.
+// Flow errors are negative, and the more serious the lower.
 GstFlowReturn Worse(GstFlowReturn a, GstFlowReturn b) { return std::min(a, b); }
 
 }  // namespace
@@ -39,13 +39,13 @@ GstFlowReturn Stream::Process(BufferPtr buffer) {
     GST_DEBUG_OBJECT(element_, "timestamps jump at %" GST_PTR_FORMAT, buffer.get());
     flow = Break();
   }
-  if (controls_.framing_changed) {
+  if (controls_.FramingMs() != suppressor_.framing_ms()) {
     flow = Worse(flow, Drain());
     Configure();
   }
 
   buffer.reset(gst_buffer_make_writable(buffer.release()));
-  annotations_.Detach(buffer.get(), timeline_.entered());
+  annotations_.Detach(buffer.get(), info_, timeline_.entered());
   input_is_gap_ = GST_BUFFER_FLAG_IS_SET(buffer.get(), GST_BUFFER_FLAG_GAP);
   GST_BUFFER_FLAG_UNSET(buffer.get(), GST_BUFFER_FLAG_GAP);
 
@@ -57,7 +57,7 @@ GstFlowReturn Stream::Process(BufferPtr buffer) {
     if (frames == 0) return flow;
     timeline_.Enter(buffer.get(), frames);
     Suppress(audio);
-    // In reverse no buffer follows on from the last, so each leaves whole and at once.
+    // In reverse playback buffers are not contiguous, so each is drained on its own.
     if (is_reverse) audio.ShiftIn(MappedAudio(info_, TakeTail().get(), GST_MAP_READ));
   }
   flow = Worse(flow, Release(std::move(buffer), frames));
@@ -96,7 +96,6 @@ GstClockTime Stream::Latency() const {
 }
 
 void Stream::Configure() {
-  controls_.framing_changed = false;
   suppressor_.Configure({.rate = info_.rate, .channels = info_.channels});
   bridge_ = SampleBridge(info_, suppressor_.delay());
   GST_INFO_OBJECT(element_, "%s at %d Hz, %d channels: hop of %zu frames, delay of %zu",
@@ -110,8 +109,8 @@ void Stream::Configure() {
   }
 }
 
-// One block for the whole buffer, unless something must happen part of the way through it. Those
-// places are counted from the start of the stream, so the size of the buffers plays no part.
+// Splits the buffer only where a message is due, or at each hop for control bindings and voice
+// detection. Those positions count from the start of the stream, whatever the buffer size.
 void Stream::Suppress(const MappedAudio& audio) {
   const bool is_controlled = gst_object_has_active_control_bindings(GST_OBJECT(element_));
   const bool detects_voice = controls_.audio_level_meta;
@@ -172,8 +171,8 @@ GstFlowReturn Stream::Break() {
   return flow;
 }
 
-// Pushes the suppressor's output. What is neither held nor pushed yet lies at its end; anything
-// before that is the silence with which the suppressor starts.
+// Pushes the suppressor's output, without the leading silence that its delay causes. The frames
+// that are due lie at the end of `buffer`.
 GstFlowReturn Stream::Release(BufferPtr buffer, std::size_t frames) {
   const std::uint64_t held = std::min<std::uint64_t>(frames_fed_, suppressor_.delay());
   std::size_t due = timeline_.entered() - timeline_.left() - held;
@@ -190,7 +189,7 @@ GstFlowReturn Stream::Release(BufferPtr buffer, std::size_t frames) {
 }
 
 GstFlowReturn Stream::Push(BufferPtr buffer, std::size_t frames) {
-  annotations_.Attach(buffer.get(), timeline_.left());
+  annotations_.Attach(buffer.get(), timeline_.left(), frames);
   timeline_.Leave(buffer.get(), frames);
   DescribeLevel(buffer.get());
   // The base class answers position queries from this.
@@ -205,7 +204,7 @@ void Stream::DescribeLevel(GstBuffer* buffer) {
   const bool adds_meta = controls_.audio_level_meta;
   if (!adds_meta && !input_is_gap_) return;
   const double mean_square = bridge_.MeanSquare(MappedAudio(info_, buffer, GST_MAP_READ));
-  // The first buffers of a gap leave with the audio that came before it.
+  // The first GAP buffers still carry delayed audio from before the gap.
   if (input_is_gap_ && mean_square == 0) GST_BUFFER_FLAG_SET(buffer, GST_BUFFER_FLAG_GAP);
   if (adds_meta) {
     gst_buffer_add_audio_level_meta(buffer, AudioLevel(mean_square),

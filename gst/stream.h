@@ -17,14 +17,14 @@
 
 namespace quell::gst {
 
-// Runs buffers through the suppressor and hides its delay: the silence that it starts with is cut
-// off, the audio that it holds is pushed at every break, and times, flags and metas follow their
-// audio. All but `Latency` belongs to the streaming thread.
+// Runs buffers through the suppressor and compensates for its delay: the leading silence is cut
+// off, the held audio is drained at every discontinuity, and timestamps, flags and metas stay with
+// their samples. All but `Latency` belongs to the streaming thread.
 class Stream {
  public:
   Stream(GstBaseTransform* element, Controls& controls);
 
-  // Nothing may be held: `Finish` comes first.
+  // Call `Finish` first, to drain the audio of the old format.
   void SetFormat(const GstAudioInfo& info);
   GstFlowReturn Process(BufferPtr buffer);
 

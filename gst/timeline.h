@@ -8,16 +8,16 @@
 
 namespace quell::gst {
 
-// Counts the frames that enter and leave, so that each leaves under the time at which it came.
+// Counts input and output frames, so that each frame keeps its input timestamp.
 // Times are computed from counts, never added up, and so gather no rounding error.
 class Timeline {
  public:
   void set_rate(int rate) { rate_ = rate; }
 
-  // What enters next does not follow on from what came before, and nothing is held.
+  // After a discontinuity, once the held audio has been drained or discarded.
   void Restart();
 
-  // Whether input at `pts` lies too far from the end of the last to be the same piece of audio.
+  // Whether `pts` is too far from the expected timestamp to be jitter.
   bool JumpsTo(GstClockTime pts) const;
 
   void Enter(const GstBuffer* input, std::size_t frames);

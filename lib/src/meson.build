@@ -3,6 +3,8 @@ hwy_dep = dependency('libhwy', version: '>= 1.0.3', include_type: 'system')
 if get_option('fft') == 'fftw'
   # The planner's lock is in the threads library, which pkg-config omits.
   fft_deps = [dependency('fftw3f', version: '>= 3.3.9'), cpp.find_library('fftw3f_threads')]
+  # FFTW keeps pointers to that lock's functions, so `dlclose` must not unload them.
+  fft_deps += declare_dependency(link_args: '-Wl,-z,nodelete')
 else
   fft_deps = [dependency('kissfft-float')]
 endif
@@ -25,6 +27,8 @@ core_sources = files(
   'gain/gain_rules.cc',
   'gain/omlsa.cc',
   'gain/prior_snr.cc',
+  'settings/estimator_defaults.cc',
+  'settings/key_file_editor.cc',
   'settings/preset_file.cc',
   'settings/presets.cc',
   'settings/settings.cc',
@@ -41,11 +45,15 @@ core_sources = files(
   'suppressor.cc',
 )
 
+configure_file(input: 'version.h.in', output: 'version.h',
+  configuration: {'VERSION': meson.project_version()},
+)
+
 # The shipped presets are compiled in, so that they work wherever the library is. The installed
 # copy is for people to read, and for programs that look into GStreamer's preset folder.
 shipped_presets = 'settings/GstNoiseSuppress.prs'
 configure_file(input: 'settings/shipped_presets.h.in', output: 'shipped_presets.h',
-  configuration: {'VERSION': meson.project_version(), 'PRESETS': import('fs').read(shipped_presets)},
+  configuration: {'PRESETS': import('fs').read(shipped_presets)},
 )
 install_data(shipped_presets, install_dir: get_option('datadir') / 'gstreamer-1.0' / 'presets')
 
@@ -77,8 +85,7 @@ libquell = library('quell',
   dependencies: core_deps,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libquell.map',
   link_depends: 'libquell.map',
-  version: meson.project_version(),
-  soversion: 0,
+  soversion: abi_version,
   install: true,
 )
 

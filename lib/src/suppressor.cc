@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <limits>
 #include <string>
 
+#include "settings/allowed_values.h"
 #include "settings/shared_settings.h"
 #include "simd/float_mode.h"
 #include "stream/engine.h"
+#include "version.h"
 
 namespace quell {
 namespace {
@@ -19,9 +22,19 @@ void CheckRange(const char* what, int value, int min, int max) {
                                       std::to_string(value));
 }
 
+// A program built for a later release may pass a type that this one lacks.
+bool IsKnown(SampleType type) { return type >= SampleType::kInt16 && type <= SampleType::kDouble; }
+
 double Decibels(double power) { return 10 * std::log10(std::max(power, 1e-30)); }
 
 }  // namespace
+
+const char* Version() noexcept { return kVersion; }
+
+std::span<const char* const> MeterNames() noexcept {
+  static constexpr const char* kNames[] = {"voice-probability", "noise-level", "snr"};
+  return kNames;
+}
 
 struct Suppressor::State {
   explicit State(const Settings& initial) : settings(initial) {}
@@ -39,8 +52,9 @@ struct Suppressor::State {
   }
 
   SharedSettings settings;
-  std::uint32_t applied_version = SharedSettings::kNoVersion;
+  std::uint64_t applied_version = SharedSettings::kNoVersion;
   std::unique_ptr<Engine> engine;
+  double framing_ms = 0;
   std::atomic<float> voice_probability = 0;
   std::atomic<float> noise_power = 0;
   std::atomic<float> speech_power = 0;
@@ -51,57 +65,80 @@ Suppressor::Suppressor(Suppressor&& other) noexcept = default;
 Suppressor& Suppressor::operator=(Suppressor&& other) noexcept = default;
 Suppressor::~Suppressor() = default;
 
-void Suppressor::SetNumber(Setting setting, double value) {
-  state_->settings.Modify([&](Settings& settings) { settings.Set(setting, value); });
+void Suppressor::Set(Setting setting, SettingValue value) {
+  RequireAllowed(setting, value);
+  state_->settings.Set(setting, value.number);
+}
+
+Status Suppressor::TrySet(Setting setting, SettingValue value) noexcept {
+  const Status status = CheckValue(setting, value);
+  if (status == Status::kOk) state_->settings.Set(setting, value.number);
+  return status;
 }
 
 void Suppressor::Parse(std::string_view name, std::string_view text) {
-  state_->settings.Modify([&](Settings& settings) { settings.Parse(name, text); });
+  const Setting setting = Describe(name).id;
+  Set(setting, Settings().Parse(name, text).Get(setting));
 }
 
-void Suppressor::SetAll(const Settings& settings) {
-  state_->settings.Modify([&](Settings& current) { current = settings; });
+double Suppressor::GetNumber(Setting setting) const noexcept {
+  return state_->settings.Get(setting);
 }
 
-Settings Suppressor::settings() const noexcept { return state_->settings.Load(); }
+void Suppressor::SetAll(const Settings& settings) { state_->settings.SetAll(settings); }
+Settings Suppressor::settings() const { return state_->settings.GetAll(); }
 
-Meters Suppressor::meters() const noexcept {
-  const double noise = Decibels(state_->noise_power);
-  return {
-      state_->voice_probability, std::max(noise, Meters::kFloorDb),
-      std::clamp(Decibels(state_->speech_power) - noise, -Meters::kMaxSnrDb, Meters::kMaxSnrDb)};
+double Suppressor::meter(std::size_t index) const noexcept {
+  switch (index) {
+    case 0:
+      return state_->voice_probability;
+    case 1:
+      return std::max(Decibels(state_->noise_power), Meters::kFloorDb);
+    case 2:
+      return std::clamp(Decibels(state_->speech_power) - Decibels(state_->noise_power),
+                        -Meters::kMaxSnrDb, Meters::kMaxSnrDb);
+    default:
+      return std::numeric_limits<double>::quiet_NaN();
+  }
 }
 
-void Suppressor::Configure(const StreamFormat& format) {
-  CheckRange("the sample rate", format.rate, kMinRate, kMaxRate);
-  CheckRange("the number of channels", format.channels, 1, kMaxChannels);
+void Suppressor::ConfigureStream(int rate, int channels, bool whole_hops) {
+  CheckRange("the sample rate", rate, kMinRate, kMaxRate);
+  CheckRange("the number of channels", channels, 1, kMaxChannels);
   const ScopedFloatMode float_mode;
   const Settings current = settings();
-  const Framing framing = Framing::ForLatency(format.rate, current.Get(Setting::kLatency));
+  const Framing framing = Framing::ForLatency(rate, current.Get(Setting::kLatency));
 
   const Engine* old = state_->engine.get();
   const bool same_audio =
-      old != nullptr && old->framing().rate == format.rate && old->channels() == format.channels;
-  if (same_audio && old->framing() == framing && old->whole_hops() == format.whole_hops) {
+      old != nullptr && old->framing().rate == rate && old->channels() == channels;
+  if (same_audio && old->framing() == framing && old->whole_hops() == whole_hops) {
     return Flush();
   }
-  auto engine = std::make_unique<Engine>(framing, Tuning(current, framing), format.channels,
-                                         format.whole_hops);
+  auto engine = std::make_unique<Engine>(framing, Tuning(current, framing), channels, whole_hops);
   if (same_audio) engine->Inherit(*old);
   state_->engine = std::move(engine);
+  state_->framing_ms = FramingMs(current.Get(Setting::kLatency));
   state_->applied_version = SharedSettings::kNoVersion;
 }
 
 Status Suppressor::Process(const AudioBlock& block) noexcept {
+  return Process(InputBlock::Of(block), block);
+}
+
+Status Suppressor::Process(const InputBlock& input, const AudioBlock& output) noexcept {
   Engine* engine = state_->engine.get();
   if (engine == nullptr) return Status::kNotConfigured;
-  if (engine->whole_hops() && block.frames % hop() != 0) return Status::kPartialHop;
+  if (input.frames != output.frames || !IsKnown(input.type) || !IsKnown(output.type)) {
+    return Status::kBadFormat;
+  }
+  if (engine->whole_hops() && input.frames % hop() != 0) return Status::kPartialHop;
 
   const ScopedFloatMode float_mode;
-  for (std::size_t done = 0; done < block.frames;) {
-    // Only at the end of a hop, so that the output does not depend on how it was cut into blocks.
-    if (block.frames - done >= engine->frames_to_hop()) state_->ApplyChanges();
-    done += engine->Advance(block, done);
+  for (std::size_t done = 0; done < input.frames;) {
+    // Settings change only at the end of a hop, so that the block size does not affect the output.
+    if (input.frames - done >= engine->frames_to_hop()) state_->ApplyChanges();
+    done += engine->Advance(input, output, done);
   }
   state_->Publish(engine->levels());
   return Status::kOk;
@@ -109,7 +146,7 @@ Status Suppressor::Process(const AudioBlock& block) noexcept {
 
 Status Suppressor::Drain(const AudioBlock& block) noexcept {
   if (state_->engine == nullptr) return Status::kNotConfigured;
-  if (block.frames != delay()) return Status::kBadFormat;
+  if (block.frames != delay() || !IsKnown(block.type)) return Status::kBadFormat;
   const ScopedFloatMode float_mode;
   state_->ApplyChanges();
   state_->engine->Drain(block);
@@ -132,6 +169,8 @@ std::size_t Suppressor::delay() const noexcept {
 std::size_t Suppressor::hop() const noexcept {
   return state_->engine != nullptr ? state_->engine->framing().hop : 0;
 }
+
+double Suppressor::framing_ms() const noexcept { return state_->framing_ms; }
 
 double Suppressor::FramingMs(double latency_ms) noexcept {
   return Framing::RoundLatencyMs(latency_ms);

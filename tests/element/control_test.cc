@@ -61,6 +61,35 @@ TEST(Properties, RefuseAValueOutOfRangeAndKeepTheOld) {
   }
 }
 
+TEST(Properties, WarnOfAnUnknownId) {
+  const Harness harness;
+  GObject* object = G_OBJECT(harness.element());
+  g_auto(GValue) value = G_VALUE_INIT;
+  g_value_init(&value, G_TYPE_DOUBLE);
+  for (int call = 0; call < 2; ++call) {
+    g_test_expect_message("Quell", G_LOG_LEVEL_WARNING, "*invalid property id 999*");
+  }
+  G_OBJECT_GET_CLASS(object)->get_property(object, 999, &value, SpecOf(harness, "low-cut"));
+  G_OBJECT_GET_CLASS(object)->set_property(object, 999, &value, SpecOf(harness, "low-cut"));
+  g_test_assert_expected_messages();
+}
+
+TEST(Latency, SetByTwoThreadsLeavesThePropertyAndTheStreamAgreeing) {
+  Harness harness;
+  for (int round = 0; round < 100; ++round) {
+    {
+      const std::jthread other([&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) g_object_set(harness.element(), "latency", 20.0, nullptr);
+      });
+      g_usleep(200);  // on waking, this thread interrupts the other at a random point
+      harness.Set("latency", "8");
+      harness.Push(Noise(1));
+    }
+    harness.Push(Noise(1));
+    ASSERT_EQ(harness.Latency(), harness.Number("latency") * GST_MSECOND) << round;
+  }
+}
+
 TEST(Latency, SetWhilePlayingLosesNoSampleAndPostsAMessage) {
   const Signal input = Noise(3 * 1000);
   Harness harness("max-attenuation=0");
@@ -96,28 +125,59 @@ TEST(Transparency, SetWhilePlayingGivesTheInputWithinTwoHops) {
   }
 }
 
+double LargestStep(SignalView samples) {
+  return LargestDifference(samples.first(samples.size() - 1), samples.subspan(1));
+}
+
+// Sets a property about every 0.2 s, and returns the output after its first 0.1 s.
+SignalView PushWithChanges(Harness& harness, SignalView input,
+                           std::initializer_list<std::pair<const char*, const char*>> changes) {
+  constexpr std::size_t kBetweenChanges = kRate / 5 - 17;
+  for (std::size_t first = 0; const auto& [property, value] : changes) {
+    harness.Push(input.subspan(first, kBetweenChanges));
+    harness.Set(property, value);
+    first += kBetweenChanges;
+  }
+  return SignalView(harness.samples()).subspan(kRate / 10);
+}
+
 // A steady tone counts as noise. Switching it up or down at once would make a step far larger
 // than any between two of its own samples.
 TEST(Changes, MakeNoClick) {
   const Signal tone = Tone(2 * kRate, 200);
-  const auto largest_step = [](SignalView samples) {
-    return LargestDifference(samples.first(samples.size() - 1), samples.subspan(1));
-  };
-  const std::pair<const char*, const char*> changes[] = {
-      {"bypass", "true"},        {"bypass", "false"},      {"output", "noise"},
-      {"output", "speech"},      {"max-attenuation", "1"}, {"max-attenuation", "60"},
-      {"estimator", "spp-mmse"}, {"gain-rule", "wiener"},  {"low-cut", "300"},
-      {"noise-offset", "-12"}};
   Harness harness("estimator=regional");
-  constexpr std::size_t kBetweenChanges = kRate / 5 - 17;
-  for (std::size_t first = 0; const auto& [property, value] : changes) {
-    harness.Push(SignalView(tone).subspan(first, kBetweenChanges));
-    harness.Set(property, value);
-    first += kBetweenChanges;
-  }
-  const SignalView output = harness.samples();
-  EXPECT_LT(LevelDb(output.subspan(kRate / 10, kRate / 20)), LevelDb(tone) - 6);
-  EXPECT_LT(largest_step(output.subspan(kRate / 10)), 1.5 * largest_step(tone));
+  const SignalView output = PushWithChanges(harness, tone,
+                                            {{"bypass", "true"},
+                                             {"bypass", "false"},
+                                             {"output", "noise"},
+                                             {"output", "speech"},
+                                             {"max-attenuation", "1"},
+                                             {"max-attenuation", "60"},
+                                             {"estimator", "spp-mmse"},
+                                             {"gain-rule", "wiener"},
+                                             {"low-cut", "300"},
+                                             {"noise-offset", "-12"}});
+  EXPECT_LT(LevelDb(output.first(kRate / 20)), LevelDb(tone) - 6);
+  EXPECT_LT(LargestStep(output), 1.5 * LargestStep(tone));
+}
+
+// The network need not take a tone for noise, so `low-cut` provides the attenuation.
+TEST(Changes, MakeNoClickWithTheNetwork) {
+  const Signal tone = Tone(2 * kRate, 100);
+  Harness harness("estimator=learned low-cut=300");
+  const SignalView output = PushWithChanges(harness, tone,
+                                            {{"bypass", "true"},
+                                             {"bypass", "false"},
+                                             {"keep-music", "true"},
+                                             {"estimator", "regional"},
+                                             {"estimator", "learned"},
+                                             {"output", "noise"},
+                                             {"output", "speech"},
+                                             {"freeze", "true"},
+                                             {"max-attenuation", "1"},
+                                             {"max-attenuation", "60"}});
+  EXPECT_LT(LevelDb(output.first(kRate / 20)), LevelDb(tone) - 6);
+  EXPECT_LT(LargestStep(output), 1.5 * LargestStep(tone));
 }
 
 TEST(Estimator, SetWhilePlayingStartsFromTheCurrentEstimate) {
@@ -168,7 +228,8 @@ TEST(OtherThread, MaySetAndReadAnythingWhilePlaying) {
 TEST(Controller, DrivesEverySettingAlikeForAnyBufferSize) {
   const Signal input = NoisySpeech(0.6, kRate, 2);
   for (const SettingInfo& setting : AllSettings()) {
-    if (!IsControllable(setting)) continue;
+    // Noisy speech need not tell `keep-music` from its absence.
+    if (!IsControllable(setting) || setting.id == Setting::kKeepMusic) continue;
     SCOPED_TRACE(setting.name);
     const bool is_for_imcra = !Applies(setting.id, Estimator::kRegional);
     const std::string estimator = is_for_imcra ? "estimator=imcra" : "estimator=regional";

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include <random>
+
 #include "element/harness.h"
 
 namespace quell::test {
@@ -142,6 +144,55 @@ TEST(UpstreamMetasAndFlags, StayOnTheirOwnAudio) {
       EXPECT_EQ(count, 10);
     }
   }
+}
+
+TEST(ClippingMeta, MarksTheSameSamplesInTheOutput) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 20; ++trial) {
+    Harness harness;
+    std::vector<bool> expected;
+    for (int index = 0; index < 6; ++index) {
+      const std::size_t frames = 1 + random() % 900;
+      const bool has_meta = random() % 3 != 0;
+      const std::size_t start = has_meta ? random() % (frames + 1) : 0;
+      const std::size_t end = has_meta ? random() % (frames - start + 1) : 0;
+      GstBuffer* buffer = harness.NewBuffer(Noise(frames));
+      if (has_meta && trial % 2 == 0) {
+        gst_buffer_add_audio_clipping_meta(buffer, GST_FORMAT_DEFAULT, start, end);
+      } else if (has_meta) {
+        gst_buffer_add_audio_clipping_meta(buffer, GST_FORMAT_TIME, Duration(start), Duration(end));
+      }
+      harness.Push(buffer);
+      for (std::size_t n = 0; n < frames; ++n) expected.push_back(n < start || n + end >= frames);
+    }
+    harness.Finish();
+
+    std::vector<bool> clipped;
+    for (const auto& [buffer, first, frames] : harness.outputs()) {
+      const GstAudioClippingMeta* meta = gst_buffer_get_audio_clipping_meta(buffer.get());
+      for (std::size_t n = 0; n < frames; ++n) {
+        clipped.push_back(meta && (n < meta->start || n + meta->end >= frames));
+      }
+    }
+    ASSERT_EQ(clipped, expected) << trial;
+  }
+}
+
+TEST(ParentBufferMeta, StaysWithTheMemoryEvenWithoutItsTags) {
+  // GStreamer keeps a meta's tags as data on its type, and 1.20 has none for this one.
+  const GQuark tag = g_quark_from_static_string("memory-reference");
+  void* const had_tag = g_type_get_qdata(GST_PARENT_BUFFER_META_API_TYPE, tag);
+  g_type_set_qdata(GST_PARENT_BUFFER_META_API_TYPE, tag, nullptr);
+
+  Harness harness;
+  harness.Push(Noise(1000), 1000);
+  g_autoptr(GstBuffer) parent = gst_buffer_new();
+  GstBuffer* buffer = harness.NewBuffer(Noise(1000));
+  gst_buffer_add_parent_buffer_meta(buffer, parent);
+  harness.Push(buffer);
+  EXPECT_EQ(harness.outputs().size(), 2);
+  EXPECT_NE(gst_buffer_get_parent_buffer_meta(harness.outputs()[1].buffer.get()), nullptr);
+  g_type_set_qdata(GST_PARENT_BUFFER_META_API_TYPE, tag, had_tag);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 
 #include "element/harness.h"
 #include "quell/presets.h"
@@ -57,7 +58,7 @@ TEST_F(Presets, ThatAreBuiltInAllLoad) {
 
 TEST_F(Presets, HoldTheSettingsAndNoOtherProperty) {
   const auto names = Take(gst_preset_get_property_names(preset_));
-  ASSERT_EQ(names.size(), kSettingCount);
+  ASSERT_EQ(names.size(), AllSettings().size());
   for (const std::string& name : names) EXPECT_NO_THROW(Describe(name));
 }
 
@@ -68,8 +69,7 @@ TEST_F(Presets, LoadFromAFileNamedAnywhereInALaunchLine) {
 }
 
 TEST_F(Presets, LoadWhilePlayingAndNotifyOfWhatChanged) {
-  harness_.Set("preset-file", Write("room.prs", "[quick]\nlatency=8\n"));
-  harness_.Set("freeze", "true");
+  harness_.Set("preset-file", Write("room.prs", "[quick]\nlatency=8\nfreeze=false\n"));
   harness_.Push(Noise(1000));
   std::string notified;
   const auto note = +[](GObject*, GParamSpec* spec, std::string* names) {
@@ -78,10 +78,40 @@ TEST_F(Presets, LoadWhilePlayingAndNotifyOfWhatChanged) {
   const gulong handler = g_signal_connect(preset_, "notify", G_CALLBACK(note), &notified);
   ASSERT_TRUE(gst_preset_load_preset(preset_, "quick"));
   g_signal_handler_disconnect(preset_, handler);
-  EXPECT_EQ(notified, "latency freeze ");
+  EXPECT_EQ(notified, "latency ");
   harness_.Push(Noise(1000));
   EXPECT_LE(harness_.Latency(), 8 * GST_MSECOND);
   EXPECT_EQ(harness_.Finish().size(), 2000);
+}
+
+TEST_F(Presets, LeaveAloneWhatTheApplicationSetAndTheyDoNotList) {
+  const Harness launched("@preset=voip max-attenuation=6");
+  EXPECT_EQ(launched.Number("max-attenuation"), 6);
+  EXPECT_EQ(launched.Number("low-cut"), 100);
+}
+
+TEST_F(Presets, LeaveNothingOfTheOneBefore) {
+  harness_.Set("max-attenuation", "6");
+  ASSERT_TRUE(gst_preset_load_preset(preset_, "li-2016"));
+  EXPECT_EQ(harness_.Number("max-attenuation"), 60);
+  ASSERT_TRUE(gst_preset_load_preset(preset_, "voip"));
+  EXPECT_EQ(harness_.Number("max-attenuation"), 6);
+  EXPECT_EQ(harness_.Number("snr-smoothing"), 0);
+}
+
+TEST_F(Presets, DoNotUndoWhatAnotherThreadSetsMeanwhile) {
+  const std::jthread loader([this](const std::stop_token& stop) {
+    while (!stop.stop_requested()) gst_preset_load_preset(preset_, "voip");
+  });
+  for (int value = 1; value <= 20; ++value) {
+    harness_.Set("max-attenuation", std::to_string(value));
+    // A lost value stays lost, however long this waits.
+    const gint64 deadline = g_get_monotonic_time() + 10 * G_TIME_SPAN_SECOND;
+    do {
+      g_usleep(1000);
+      ASSERT_LT(g_get_monotonic_time(), deadline);
+    } while (harness_.Number("max-attenuation") != value);
+  }
 }
 
 TEST_F(Presets, ThatAreBadChangeNothingAndNameTheCause) {
@@ -116,6 +146,31 @@ TEST_F(Presets, AreSavedRenamedAndDeleted) {
     ASSERT_TRUE(gst_preset_delete_preset(preset_, "ours"));
     EXPECT_FALSE(IsListed("ours"));
   }
+}
+
+TEST_F(Presets, AreRenamedInPlaceAndNeverOverAnother) {
+  const std::string file = Write("rooms.prs", "[a]\n# fan\nlow-cut = 1\n[b]\nlow-cut=2\n");
+  harness_.Set("preset-file", file);
+  EXPECT_FALSE(gst_preset_rename_preset(preset_, "a", "b"));
+  EXPECT_FALSE(gst_preset_rename_preset(preset_, "a", "[no name]"));
+  EXPECT_TRUE(gst_preset_rename_preset(preset_, "a", "c"));
+  g_autofree gchar* text = nullptr;
+  ASSERT_TRUE(g_file_get_contents(file.c_str(), &text, nullptr, nullptr));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n[c]\n# fan\nlow-cut = 1\n[b]\nlow-cut=2\n", text);
+}
+
+TEST_F(Presets, ThatDoNotExistHaveNoMeta) {
+  gchar* comment = nullptr;
+  EXPECT_FALSE(gst_preset_get_meta(preset_, "absent", "comment", &comment));
+  EXPECT_FALSE(gst_preset_set_meta(preset_, "absent", "comment", "Mine"));
+}
+
+TEST_F(Presets, ListNoMoreAfterANewComment) {
+  ASSERT_TRUE(gst_preset_set_meta(preset_, "voip", "comment", "Mine"));
+  EXPECT_EQ(Comment("voip"), "Mine");
+  const Harness launched("@preset=voip max-attenuation=6");
+  EXPECT_EQ(launched.Number("max-attenuation"), 6);
+  EXPECT_EQ(launched.Number("latency"), 16);
 }
 
 TEST_F(Presets, ThatAreBuiltInCannotBeDeletedOrRenamed) {

@@ -85,7 +85,7 @@ class RandomStream {
 
   void WriteProperty() {
     harness_.Set(OneOf({"audio-level-meta", "post-messages"}), OneOf({"true", "false"}));
-    const SettingInfo& setting = AllSettings()[Below(kSettingCount)];
+    const SettingInfo& setting = AllSettings()[Below(AllSettings().size())];
     if (transparent_ && (setting.id == Setting::kBypass || setting.id == Setting::kOutput)) return;
     double value = setting.min + (setting.max - setting.min) * Below(9) / 8;
     if (setting.type != SettingType::kNumber) value = std::round(value);

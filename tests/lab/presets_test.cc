@@ -77,8 +77,8 @@ TEST_F(Presets, AFileEditedByHandLoads) {
       Attenuating(12.5).Set(Setting::kEstimator, Estimator::kMcra).Set(Setting::kFreeze, true));
 }
 
-// Users keep files like this one: no release may stop reading it.
-TEST_F(Presets, AFileOfTheFirstReleaseLoads) {
+// As GStreamer's own code would store it, with the element's other properties.
+TEST_F(Presets, AFileWithTheElementsOwnPropertiesLoads) {
   Write(
       "[_presets_]\nelement-name=GstNoiseSuppress\nversion=0.1.0\n\n[room]\n_meta/comment=Mine\n"
       "name=noisesuppress0\nparent=NULL\nqos=false\npreset-file=\naudio-level-meta=false\n"
@@ -148,6 +148,45 @@ TEST_F(Presets, TheUsersWinOverTheSearchPathsAndThoseOverTheShipped) {
   SavePreset({"gentle", ""}, Attenuating(2));
   EXPECT_EQ(LoadPreset("gentle"), Attenuating(2));
   EXPECT_EQ(LoadPreset("gentle", file_), Attenuating(1));
+}
+
+TEST_F(Presets, ADamagedUsersFileAffectsOnlyItsOwnPresets) {
+  const Settings voip = LoadPreset("voip");
+  const std::size_t shipped = ListPresets().size();
+  fs::create_directories(UserPresetFile().parent_path());
+  std::ofstream(UserPresetFile()) << "[gentle]\nlow-cut 80\n[mine]\nlow-cut=1\n";
+  EXPECT_EQ(LoadPreset("voip"), voip);
+  EXPECT_EQ(ListPresets().size(), shipped + 1);
+  for (const char* name : {"gentle", "mine", "absent"}) {
+    ExpectRefusal([&] { LoadPreset(name); }, {"low-cut 80", UserPresetFile()});
+  }
+}
+
+TEST_F(Presets, SavingAgainKeepsThePlaceTheCommentsAndTheLineEndings) {
+  for (const std::string end : {"\n", "\r\n"}) {
+    const auto start = [&](const char* attenuation) {
+      return "# about a" + end + "[a]" + end + "# the fan" + end +
+             "max-attenuation = " + attenuation + "  # enough" + end + "_meta/author=me" + end;
+    };
+    const std::string rest = end + "# about b" + end + "[b]" + end + "low-cut = 3" + end;
+    Write(start("12") + rest);
+    SavePreset({"a", ""}, Attenuating(7), file_);
+    EXPECT_EQ(LoadPreset("a", file_), Attenuating(7));
+    EXPECT_TRUE(Text().starts_with(start("7"))) << Text();
+    EXPECT_NE(Text().find(rest), std::string::npos) << Text();
+  }
+}
+
+TEST_F(Presets, AutoIsSavedAsSuchUnlessResolvedFirst) {
+  const Settings imcra = Settings().Set(Setting::kEstimator, Estimator::kImcra);
+  SavePreset({"following", ""}, imcra, file_);
+  SavePreset({"fixed", ""}, imcra.Resolved(), file_);
+  EXPECT_EQ(LoadPreset("following", file_).Text(Setting::kGainRule), "auto");
+  EXPECT_EQ(LoadPreset("fixed", file_).Text(Setting::kGainRule), "lsa");
+}
+
+TEST_F(Presets, BroadcastKeepsMusic) {
+  EXPECT_TRUE(LoadPreset("broadcast").Get<bool>(Setting::kKeepMusic));
 }
 
 }  // namespace

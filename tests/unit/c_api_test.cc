@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include <memory>
+#include <map>
+#include <tuple>
 
 #include "quell/quell.h"
 #include "streams.h"
@@ -59,10 +60,72 @@ TEST_F(CApi, ReportsFailuresByCodeAndMessageAndKeepsTheOldValue) {
   EXPECT_THAT(quell_status_message(QUELL_NOT_CONFIGURED), testing::HasSubstr("configured"));
 }
 
-TEST_F(CApi, ListsEverySetting) {
-  EXPECT_STREQ(quell_setting_name(0), "estimator");
-  EXPECT_STREQ(quell_setting_name(kSettingCount - 1), "output");
-  EXPECT_EQ(quell_setting_name(kSettingCount), nullptr);
+TEST_F(CApi, DescribesEverySettingAsTheTableDoes) {
+  for (std::size_t index = 0; const SettingInfo& expected : AllSettings()) {
+    ASSERT_STREQ(quell_setting_name(index++), expected.name);
+    const quell_setting_info& info = *quell_describe_setting(expected.name);
+    EXPECT_STREQ(info.title, expected.title);
+    EXPECT_STREQ(info.description, expected.description);
+    EXPECT_STREQ(info.unit, expected.unit);
+    EXPECT_EQ(std::tie(info.min, info.max, info.default_value),
+              std::tie(expected.min, expected.max, expected.default_value));
+    ASSERT_EQ(info.choice_count, expected.choices.size());
+    for (std::size_t choice = 0; choice < info.choice_count; ++choice) {
+      EXPECT_STREQ(info.choices[choice].name, expected.choices[choice].name);
+    }
+  }
+  EXPECT_EQ(quell_setting_name(AllSettings().size()), nullptr);
+  EXPECT_EQ(quell_describe_setting("estimator")->type, QUELL_CHOICE);
+  EXPECT_EQ(quell_describe_setting("low-cut")->type, QUELL_NUMBER);
+  EXPECT_EQ(quell_describe_setting("keep-music")->type, QUELL_BOOLEAN);
+  EXPECT_EQ(quell_describe_setting("strength"), nullptr);
+  EXPECT_THAT(quell_last_error(), testing::HasSubstr("'strength'"));
+}
+
+TEST_F(CApi, ReportsItsVersion) {
+  EXPECT_THAT(quell_version(), testing::MatchesRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+}
+
+TEST_F(CApi, TheAudioThreadsSetterReturnsItsFailures) {
+  EXPECT_EQ(quell_try_set(suppressor_, "low-cut", 100), QUELL_OK);
+  EXPECT_EQ(quell_try_set(suppressor_, "low-cut", std::nan("")), QUELL_BAD_VALUE);
+  EXPECT_EQ(quell_try_set(suppressor_, "lowcut", 1), QUELL_UNKNOWN_SETTING);
+  double value = 0;
+  quell_get(suppressor_, "low-cut", &value);
+  EXPECT_EQ(value, 100);
+}
+
+TEST_F(CApi, ProcessesDoublesFromOneBufferToAnother) {
+  const Signal noise = WhiteNoise(0.2, 16000, -30);
+  const std::vector<double> input(noise.begin(), noise.end());
+  ASSERT_EQ(quell_configure(suppressor_, 16000, 1, 0), QUELL_OK);
+  const std::size_t delay = quell_delay(suppressor_);
+  std::vector<double> output(input.size() + delay);
+  const void* from = &input[1000];
+  void* to = &output[1000];
+  EXPECT_EQ(quell_process(suppressor_, QUELL_F64, input.data(), output.data(), 1000), QUELL_OK);
+  EXPECT_EQ(quell_process_planar(suppressor_, QUELL_F64, &from, &to, 2200), QUELL_OK);
+  EXPECT_EQ(quell_drain(suppressor_, QUELL_F64, &output[3200], delay), QUELL_OK);
+  EXPECT_EQ(std::vector(output.begin() + delay, output.end()), Clean(input, 16000));
+
+  const auto unknown = static_cast<quell_sample_type>(QUELL_F64 + 1);
+  EXPECT_EQ(quell_process(suppressor_, unknown, from, to, 1), QUELL_BAD_FORMAT);
+  EXPECT_EQ(quell_drain_planar(suppressor_, unknown, &to, delay), QUELL_BAD_FORMAT);
+}
+
+TEST_F(CApi, ListsTheMeters) {
+  Signal input = Add(WhiteNoise(1, 16000, -40), Speech(1, 16000, -25));
+  quell_configure(suppressor_, 16000, 1, 0);
+  quell_process_f32(suppressor_, input.data(), input.size());
+  std::map<std::string, double> meters;
+  for (std::size_t index = 0; const char* name = quell_meter_name(index); ++index) {
+    meters[name] = quell_get_meter(suppressor_, index);
+  }
+  const quell_meters expected = quell_get_meters(suppressor_);
+  EXPECT_TRUE(std::isnan(quell_get_meter(suppressor_, meters.size())));
+  EXPECT_EQ(meters.at("voice-probability"), expected.voice_probability);
+  EXPECT_EQ(meters.at("noise-level"), expected.noise_level);
+  EXPECT_EQ(meters.at("snr"), expected.snr);
 }
 
 }  // namespace

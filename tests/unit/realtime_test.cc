@@ -1,14 +1,18 @@
-// A program of its own, because it replaces the C library's allocator.
+// A program of its own, because it replaces the C library's allocator and its mutex lock.
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <ucontext.h>
 
 #include <cfenv>
 
+#include "quell/quell.h"
 #include "streams.h"
 
 namespace {
 long allocations = 0;
+long locks = 0;
 }  // namespace
 
 extern "C" {
@@ -35,11 +39,18 @@ int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexc
   *memory = memalign(alignment, size);
   return *memory != nullptr ? 0 : ENOMEM;
 }
+int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  static void* real = nullptr;
+  if (real == nullptr) real = dlsym(RTLD_NEXT, "pthread_mutex_lock");
+  return ++locks, reinterpret_cast<int (*)(pthread_mutex_t*)>(real)(mutex);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 }
 
 namespace quell::test {
 namespace {
+
+const int kEstimators = static_cast<int>(Describe(Setting::kEstimator).choices.size());
 
 TEST(RealTime, ProcessingNeverAllocatesAtAnyRateLatencyOrSetting) {
   std::mt19937 random(1);
@@ -54,8 +65,8 @@ TEST(RealTime, ProcessingNeverAllocatesAtAnyRateLatencyOrSetting) {
 
       Signal block = noise;
       const long before = allocations;
-      for (int step = 0; step < 21; ++step) {
-        suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, step % 7));
+      for (int step = 0; step < 3 * kEstimators; ++step) {
+        suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, step % kEstimators));
         std::ranges::copy(noise, block.begin());
         suppressor.Process(AudioBlock::Interleaved(block.data(), block.size() / 2));
         suppressor.meters();
@@ -67,9 +78,31 @@ TEST(RealTime, ProcessingNeverAllocatesAtAnyRateLatencyOrSetting) {
   }
 }
 
-TEST(RealTime, AMono48kHzStreamHoldsUnder256KiBOfItsOwn) {
+TEST(RealTime, SettingAValueAndProcessingNeitherLockNorAllocate) {
+  quell_suppressor* from_c = quell_create();
+  Suppressor suppressor;
+  const long before_configuring = locks;
+  suppressor.Configure({16000, 1});
+  ASSERT_GT(locks, before_configuring) << "the counter is not in place";
+
+  Signal block = WhiteNoise(0.1, 16000, -30);
+  const long before = locks + allocations;
+  for (const SettingInfo& setting : AllSettings()) {
+    suppressor.Set(setting.id, setting.max);
+    suppressor.Process(AudioBlock::Interleaved(block.data(), block.size()));
+    suppressor.TrySet(setting.id, setting.default_value);
+    suppressor.TrySet(setting.id, suppressor.Get(setting.id) + 1000);
+    quell_try_set(from_c, setting.name, setting.max + 1);
+  }
+  quell_try_set(from_c, "no-such-setting", 0);
+  EXPECT_EQ(locks + allocations, before);
+  quell_destroy(from_c);
+}
+
+// Within a tenth of the figures in docs/results.md.
+TEST(RealTime, AMono48kHzStreamHoldsTheDocumentedMemory) {
   const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
-  for (const int latency : {8, 20, 32}) {
+  for (const auto& [latency, kibibytes] : {std::pair{8, 81}, {20, 81}, {32, 117}}) {
     const Settings settings = Settings().Set(Setting::kLatency, latency);
     const std::size_t with_none = in_use();
     Suppressor first(settings);
@@ -78,7 +111,7 @@ TEST(RealTime, AMono48kHzStreamHoldsUnder256KiBOfItsOwn) {
     Suppressor second(settings);
     second.Configure({48000, 1});
     const std::size_t own = in_use() - with_one;
-    EXPECT_LT(own, 256 * 1024) << latency;
+    EXPECT_LT(own, 1.1 * kibibytes * 1024) << latency;
     EXPECT_GT(with_one - with_none, own + 8 * 1024) << "the tables are not shared";
     RecordProperty("bytes_at_" + std::to_string(latency) + "_ms", static_cast<int>(own));
   }
@@ -90,9 +123,9 @@ TEST(RealTime, ProcessingTakesUnder64KiBOfStack) {
   static Suppressor suppressor;
   static Signal block;
   std::mt19937 random(1);
-  for (int trial = 0; trial < 56; ++trial) {
+  for (int trial = 0; trial < 8 * kEstimators; ++trial) {
     const int rate = 8000 + static_cast<int>(random() % 184001);
-    suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, trial % 7));
+    suppressor.SetAll(RandomSettings(random).Set(Setting::kEstimator, trial % kEstimators));
     suppressor.Configure({rate, 2});
     block = WhiteNoise(0.2, rate, -30);
 

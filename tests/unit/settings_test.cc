@@ -25,6 +25,26 @@ TEST(Settings, RefuseAValueOutOfRangeByNameAndRangeAndKeepTheOldOne) {
   EXPECT_EQ(settings.Get(Setting::kMaxAttenuation), 12);
 }
 
+TEST(Settings, RefuseTheChoiceOfAnotherSetting) {
+  EXPECT_THAT([] { Settings().Set(Setting::kEstimator, GainRule::kLsa); },
+              ThrowsMessage<Error>(HasSubstr("estimator does not take a choice of gain-rule")));
+  Suppressor suppressor;
+  EXPECT_THROW(suppressor.Set(Setting::kLowCut, Output::kNoise), Error);
+  EXPECT_EQ(suppressor.TrySet(Setting::kOutput, Estimator::kRegional), Status::kBadValue);
+  EXPECT_EQ(suppressor.settings(), Settings());
+}
+
+TEST(Settings, RefuseASettingOfALaterRelease) {
+  const auto later = static_cast<Setting>(AllSettings().size());
+  EXPECT_THAT([&] { Settings().Set(later, 0); }, ThrowsMessage<Error>(HasSubstr("no setting")));
+  EXPECT_EQ(Suppressor().TrySet(later, 0), Status::kUnknownSetting);
+}
+
+TEST(Settings, KeepMusicAppliesToTheNetworkAndNotToClassicalEstimators) {
+  EXPECT_TRUE(Applies(Setting::kKeepMusic, Estimator::kLearned));
+  EXPECT_FALSE(Applies(Setting::kKeepMusic, Estimator::kRegional));
+}
+
 TEST(Settings, NameWhatIsWrongWithText) {
   const auto parse = [](const char* name, const char* text) {
     return [=] { Settings().Parse(name, text); };

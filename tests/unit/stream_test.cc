@@ -43,6 +43,16 @@ void ExpectNear24(const std::vector<Int24>& samples, const Signal& expected) {
   }
 }
 
+// NaN if any sample is.
+float Peak(const Signal& signal) {
+  float peak = 0;
+  for (const float sample : signal) {
+    if (std::isnan(sample)) return sample;
+    peak = std::max(peak, std::abs(sample));
+  }
+  return peak;
+}
+
 TEST(Stream, OutputDoesNotDependOnBlockSizes) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 24; ++trial) {
@@ -75,11 +85,13 @@ TEST(Stream, OutputDoesNotDependOnBlockSizes) {
 TEST(Stream, OutputDoesNotDependOnWhatOtherCodeLeftOnTheStack) {
   ForEachTarget([] {
     std::mt19937 random(1);
-    for (int trial = 0; trial < 42; ++trial) {
+    const int estimators = static_cast<int>(Describe(Setting::kEstimator).choices.size());
+    for (int trial = 0; trial < 6 * estimators; ++trial) {
       const int rate = 8000 + static_cast<int>(random() % 40001);
-      const int channels = 1 + trial % 2;
-      const Settings settings =
-          RandomSettings(random).Set(Setting::kEstimator, trial % 7).Set(Setting::kBypass, false);
+      const int channels = 1 + trial / estimators % 2;
+      const Settings settings = RandomSettings(random)
+                                    .Set(Setting::kEstimator, trial % estimators)
+                                    .Set(Setting::kBypass, false);
       const Signal block = WhiteNoise(0.03 * channels, rate, -30);
       const auto run = [&](float leftover) {
         Suppressor suppressor(settings);
@@ -105,12 +117,16 @@ TEST(Stream, AnySettingsChangedAtAnyTimeKeepHostileAudioFiniteAndBounded) {
     const int rate = kRates[trial % 5];
     Suppressor suppressor(RandomSettings(random));
     suppressor.Configure({rate, 1});
+    Signal input;
     for (int step = 0; step < 10; ++step) {
       const double level_db = std::array{-900, -190, -80, -20, 80}[random() % 5];
       Signal block =
           WhiteNoise(0.01 + 0.1 * static_cast<double>(random() % 4), rate, level_db, random());
       if (random() % 4 == 0) std::ranges::fill(block, block[0]);
-      for (const float sample : Feed(suppressor, block)) ASSERT_LT(std::abs(sample), 1e6F) << trial;
+      // An output sample comes from windows that reach back less than 80 ms.
+      const std::size_t reach = std::min(input.size(), Samples(0.08, rate));
+      input = Concat(Signal(input.end() - reach, input.end()), block);
+      ASSERT_LE(Peak(Feed(suppressor, block)), 2 * Peak(input)) << trial;
       const Meters meters = suppressor.meters();
       ASSERT_TRUE(std::isfinite(meters.voice_probability + meters.noise_level + meters.snr))
           << trial;
@@ -171,6 +187,31 @@ TEST(Stream, EverySampleTypeAndLayoutGivesTheFloatResultOnEveryTarget) {
       const Signal fed = Feed(interleaved, input, channels);
       for (int c = 0; c < channels; ++c) EXPECT_EQ(planes[c], Channel(fed, c, channels)) << c;
     });
+  }
+}
+
+TEST(Stream, SeparateBlocksOfOtherTypesAndLayoutsGiveTheResultInPlace) {
+  for (const int channels : {1, 2, 5}) {
+    for (const bool whole_hops : {false, true}) {
+      constexpr std::size_t kFrames = 1600;
+      const auto pcm = Quantized<std::int16_t>(Slice(Noisy(1, 16000), channels, 0, kFrames));
+      Signal floats(pcm.begin(), pcm.end());
+      for (float& sample : floats) sample /= 32768;
+      std::vector<Signal> planes(channels, Signal(kFrames, 1));
+      std::vector<float*> pointers(channels);
+      std::ranges::transform(planes, pointers.begin(), [](Signal& plane) { return plane.data(); });
+
+      Suppressor separate;
+      Suppressor in_place;
+      separate.Configure({16000, channels, whole_hops});
+      in_place.Configure({16000, channels, whole_hops});
+      const InputBlock input = InputBlock::Interleaved(pcm.data(), kFrames);
+      EXPECT_EQ(separate.Process(input, AudioBlock::Planar(pointers.data(), kFrames - 160)),
+                Status::kBadFormat);
+      EXPECT_EQ(separate.Process(input, AudioBlock::Planar(pointers.data(), kFrames)), Status::kOk);
+      const Signal expected = Feed(in_place, floats, channels);
+      for (int c = 0; c < channels; ++c) EXPECT_EQ(planes[c], Channel(expected, c, channels)) << c;
+    }
   }
 }
 

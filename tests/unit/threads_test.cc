@@ -33,6 +33,7 @@ TEST(Threads, SettingsAndMetersMayBeUsedWhileAudioRuns) {
   });
   const auto reader = Meanwhile([&] {
     suppressor.Set(Setting::kLowCut, suppressor.settings().Get(Setting::kMaxAttenuation));
+    ASSERT_EQ(suppressor.TrySet(Setting::kFreeze, suppressor.Get(Setting::kBypass)), Status::kOk);
     ASSERT_TRUE(std::isfinite(suppressor.meters().snr));
   });
   for (int block = 0; block < 500 || changes < 100; ++block) {
@@ -45,11 +46,9 @@ TEST(Threads, TheAudioThreadNeverSeesHalfOfAChange) {
   SharedSettings shared(Settings().Set(Setting::kMaxAttenuation, 0).Set(Setting::kLowCut, 0));
   const auto writer = Meanwhile([&, value = 0]() mutable {
     value = (value + 1) % 60;
-    shared.Modify([&](Settings& settings) {
-      settings.Set(Setting::kMaxAttenuation, value).Set(Setting::kLowCut, value);
-    });
+    shared.SetAll(Settings().Set(Setting::kMaxAttenuation, value).Set(Setting::kLowCut, value));
   });
-  std::uint32_t version = SharedSettings::kNoVersion;
+  std::uint64_t version = SharedSettings::kNoVersion;
   for (int seen = 0; seen < 200; std::this_thread::yield()) {
     if (const auto settings = shared.Poll(version)) {
       ASSERT_EQ(settings->Get(Setting::kMaxAttenuation), settings->Get(Setting::kLowCut));

@@ -39,6 +39,26 @@ struct AudioBlock {
   void* const* planes;  ///< null for interleaved audio
 };
 
+/// The same view of audio that is only read.
+struct InputBlock {
+  template <typename Sample>
+  static InputBlock Interleaved(const Sample* samples, std::size_t frames) noexcept {
+    return {TypeOf(samples), frames, samples, nullptr};
+  }
+  template <typename Sample>
+  static InputBlock Planar(const Sample* const* planes, std::size_t frames) noexcept {
+    return {TypeOf(planes[0]), frames, nullptr, reinterpret_cast<const void* const*>(planes)};
+  }
+  static InputBlock Of(const AudioBlock& block) noexcept {
+    return {block.type, block.frames, block.interleaved, block.planes};
+  }
+
+  SampleType type;
+  std::size_t frames;
+  const void* interleaved;
+  const void* const* planes;
+};
+
 /// The mean square of a block over all its channels, full scale being 1. It is 0 only for
 /// digital silence.
 QUELL_API double MeanSquare(const AudioBlock& block, int channels) noexcept;

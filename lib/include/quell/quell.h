@@ -12,7 +12,10 @@
  *
  * Settings and meters may be used from any thread at any time, and never block the audio thread.
  * The other calls belong to one thread at a time. Processing, draining, flushing and resetting do
- * not allocate, lock or do I/O. No pointer may be NULL unless that is said. */
+ * not allocate, lock or do I/O. No pointer may be NULL unless that is said.
+ *
+ * While the soname stays, so do these functions, numbers and structs. Settings, choices, meters,
+ * sample types and flags are only ever added at the end of their lists. */
 #ifndef QUELL_QUELL_H_
 #define QUELL_QUELL_H_
 
@@ -38,10 +41,14 @@ typedef enum quell_status {
   QUELL_OUT_OF_MEMORY = -7
 } quell_status;
 
+/* The release of the library that is loaded: "0.2.0". */
+QUELL_API const char* quell_version(void);
+
 /* What a status means, in general. */
 QUELL_API const char* quell_status_message(quell_status status);
-/* Why this thread's last failed call to set, get, load or configure failed, with names and
- * ranges. Valid until the next such failure on the thread. */
+/* Why this thread's last failed call to create, set, get, describe, load or configure failed, with
+ * names and ranges. Valid until the next such failure on the thread. The calls for the audio thread
+ * (try_set, process and drain) leave it alone: use quell_status_message for them. */
 QUELL_API const char* quell_last_error(void);
 
 /* A suppressor with the default settings, or NULL if memory ran out. */
@@ -53,13 +60,40 @@ QUELL_API void quell_destroy(quell_suppressor* suppressor);
  * index. A change takes effect at the next hop; one of "latency", at the next quell_configure.
  * After a failure the old value stays. */
 QUELL_API quell_status quell_set(quell_suppressor* suppressor, const char* name, double value);
-/* The same with text as a launch line has it: "0.9", "true", "imcra". */
+/* The same for the audio thread: it never waits or allocates, even when it fails. */
+QUELL_API quell_status quell_try_set(quell_suppressor* suppressor, const char* name, double value);
+/* quell_set with text as a launch line has it: "0.9", "true", "imcra". */
 QUELL_API quell_status quell_set_text(quell_suppressor* suppressor, const char* name,
                                       const char* text);
 QUELL_API quell_status quell_get(const quell_suppressor* suppressor, const char* name,
                                  double* value);
 /* The name of each setting in turn; NULL past the last. */
 QUELL_API const char* quell_setting_name(size_t index);
+
+typedef enum quell_setting_type { QUELL_NUMBER, QUELL_BOOLEAN, QUELL_CHOICE } quell_setting_type;
+
+typedef struct quell_choice {
+  const char* name; /* "imcra" */
+  const char* description;
+} quell_choice;
+
+/* The library owns it, and later releases may add fields at the end. */
+typedef struct quell_setting_info {
+  const char* name;  /* "max-attenuation" */
+  const char* title; /* "Maximum attenuation" */
+  const char* description;
+  const char* unit; /* "dB", or empty */
+  quell_setting_type type;
+  double min;
+  double max;
+  double default_value;
+  const quell_choice* choices; /* in the order of their values */
+  size_t choice_count;         /* 0 unless the type is QUELL_CHOICE */
+} quell_setting_info;
+
+/* NULL if no setting has that name. The result lives as long as the library. */
+QUELL_API const quell_setting_info* quell_describe_setting(const char* name);
+
 /* Replaces all settings by a preset's, or none. `file` may be NULL: then the built-in presets and
  * GStreamer's usual places are searched. */
 QUELL_API quell_status quell_load_preset(quell_suppressor* suppressor, const char* name,
@@ -90,8 +124,29 @@ QUELL_API quell_status quell_process_planar_f32(quell_suppressor* suppressor, fl
 QUELL_API quell_status quell_process_planar_s16(quell_suppressor* suppressor,
                                                 int16_t* const* planes, size_t frames);
 
+/* Native-endian samples. QUELL_S24 has three bytes, the lowest first. */
+typedef enum quell_sample_type {
+  QUELL_S16,
+  QUELL_S24,
+  QUELL_S32,
+  QUELL_F32,
+  QUELL_F64
+} quell_sample_type;
+
+/* The same for any type of sample, from `input` to `output`. The two are the same memory or do not
+ * overlap. */
+QUELL_API quell_status quell_process(quell_suppressor* suppressor, quell_sample_type type,
+                                     const void* input, void* output, size_t frames);
+QUELL_API quell_status quell_process_planar(quell_suppressor* suppressor, quell_sample_type type,
+                                            const void* const* input, void* const* output,
+                                            size_t frames);
+
 /* Each ends a stream: writes the audio still held, then acts like quell_flush. `frames` must be
  * quell_delay(). */
+QUELL_API quell_status quell_drain(quell_suppressor* suppressor, quell_sample_type type,
+                                   void* samples, size_t frames);
+QUELL_API quell_status quell_drain_planar(quell_suppressor* suppressor, quell_sample_type type,
+                                          void* const* planes, size_t frames);
 QUELL_API quell_status quell_drain_f32(quell_suppressor* suppressor, float* samples, size_t frames);
 QUELL_API quell_status quell_drain_s16(quell_suppressor* suppressor, int16_t* samples,
                                        size_t frames);
@@ -113,6 +168,11 @@ typedef struct quell_meters {
 } quell_meters;
 
 QUELL_API quell_meters quell_get_meters(const quell_suppressor* suppressor);
+
+/* Every meter of the loaded library, starting with those three: "voice-probability", and so on.
+ * Past the last, the name is NULL and the value NaN. */
+QUELL_API const char* quell_meter_name(size_t index);
+QUELL_API double quell_get_meter(const quell_suppressor* suppressor, size_t index);
 
 #ifdef __cplusplus
 }

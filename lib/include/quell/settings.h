@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,8 +37,16 @@ enum class Setting {
   kFreeze,
   kBypass,
   kOutput,
+  kKeepMusic,
 };
-inline constexpr std::size_t kSettingCount = static_cast<std::size_t>(Setting::kOutput) + 1;
+/// The settings that this header names. A later library has more: size by `AllSettings()`.
+inline constexpr std::size_t kSettingCount = static_cast<std::size_t>(Setting::kKeepMusic) + 1;
+
+/// The setting whose choice a value is.
+constexpr Setting SettingOf(Estimator /*choice*/) { return Setting::kEstimator; }
+constexpr Setting SettingOf(GainRule /*choice*/) { return Setting::kGainRule; }
+constexpr Setting SettingOf(SnrEstimator /*choice*/) { return Setting::kSnrEstimator; }
+constexpr Setting SettingOf(Output /*choice*/) { return Setting::kOutput; }
 
 enum class SettingType { kNumber, kBoolean, kChoice };
 
@@ -72,29 +81,45 @@ QUELL_API bool Applies(Setting setting, Estimator estimator) noexcept;
 /// The hop at which an estimator's smoothing values are stated: that of its paper.
 QUELL_API double ReferenceHopMs(Estimator estimator) noexcept;
 
+/// What a setter takes: a number, a boolean or one of the enums above.
+struct SettingValue {
+  template <typename Value>
+  SettingValue(Value value) noexcept : number(static_cast<double>(value)) {
+    if constexpr (requires { SettingOf(value); }) choice_of = SettingOf(value);
+  }
+
+  /// The number as a `Value`.
+  template <typename Value>
+  Value As() const noexcept {
+    if constexpr (std::is_enum_v<Value>) {
+      return static_cast<Value>(static_cast<int>(number));
+    } else {
+      return static_cast<Value>(number);
+    }
+  }
+
+  double number;
+  std::optional<Setting> choice_of;  ///< for an enum, the one setting that takes it
+};
+
 /// A value for every setting, always within range.
 class QUELL_API Settings {
  public:
+  /// The object has room for this many settings, so that a new one does not change its size.
+  static constexpr std::size_t kCapacity = 64;
+
   /// The defaults.
   Settings() noexcept;
 
-  /// Takes a number, a boolean or one of the enums above. Out of range, it throws `Error` with
-  /// the setting's name and range, and the old value stays.
-  template <typename Value>
-  Settings& Set(Setting setting, Value value) {
-    return SetNumber(setting, static_cast<double>(value));
-  }
+  /// A value out of range, or another setting's enum, throws `Error` with the setting's name and
+  /// range, and the old value stays.
+  Settings& Set(Setting setting, SettingValue value);
   /// Takes text as a launch line has it: "0.9", "true", "imcra". The locale plays no part.
   Settings& Parse(std::string_view name, std::string_view text);
 
   template <typename Value = double>
   Value Get(Setting setting) const noexcept {
-    const double value = values_[static_cast<std::size_t>(setting)];
-    if constexpr (std::is_enum_v<Value>) {
-      return static_cast<Value>(static_cast<int>(value));
-    } else {
-      return static_cast<Value>(value);
-    }
+    return SettingValue(values_[static_cast<std::size_t>(setting)]).As<Value>();
   }
   /// The value as `Parse` reads it back.
   std::string Text(Setting setting) const;
@@ -107,9 +132,7 @@ class QUELL_API Settings {
  private:
   friend class SharedSettings;
 
-  Settings& SetNumber(Setting setting, double value);
-
-  std::array<double, kSettingCount> values_{};
+  std::array<double, kCapacity> values_{};
 };
 
 }  // namespace quell

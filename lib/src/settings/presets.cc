@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 
 #include "settings/preset_file.h"
@@ -19,9 +20,10 @@ fs::path InDataFolder(const fs::path& folder) {
   return folder / "gstreamer-1.0" / "presets" / kFileName;
 }
 
-// Most binding first: the user's file, GST_PRESET_PATH, the system's.
-std::vector<fs::path> UsualPlaces() {
+// GStreamer's places, highest precedence first.
+std::vector<fs::path> UsualPlaces(const fs::path& application_folder) {
   std::vector<fs::path> places = {UserPresetFile()};
+  if (!application_folder.empty()) places.push_back(application_folder / kFileName);
   if (const char* search_path = g_getenv("GST_PRESET_PATH")) {
     g_auto(GStrv) folders = g_strsplit(search_path, G_SEARCHPATH_SEPARATOR_S, -1);
     for (gchar** folder = folders; *folder != nullptr; ++folder) {
@@ -34,18 +36,58 @@ std::vector<fs::path> UsualPlaces() {
   return places;
 }
 
-// Most binding first.
-std::vector<PresetFile> Sources(const fs::path& file) {
+// The files that a name is looked for in.
+class Sources {
+ public:
+  Sources(const fs::path& file, const fs::path& application_folder) {
+    for (const fs::path& path :
+         file.empty() ? UsualPlaces(application_folder) : std::vector{file}) {
+      files_.push_back(PresetFile::Open(path));
+    }
+    if (!file.empty()) files_.front().RequireNoFault();
+    files_.push_back(PresetFile::BuiltIn());
+  }
+
+  std::vector<Preset> List() const {
+    std::map<std::string, std::string> comments;
+    for (const PresetFile& file : files_) {
+      for (const Preset& preset : file.List()) comments.emplace(preset.name, preset.comment);
+    }
+    std::vector<Preset> presets;
+    presets.reserve(comments.size());
+    for (const auto& [name, comment] : comments) presets.push_back({name, comment});
+    return presets;
+  }
+
+  // Null if no file has it.
+  const PresetFile* Find(const std::string& name) const {
+    const auto file = std::ranges::find_if(files_, [&](const auto& any) { return any.Has(name); });
+    return file != files_.end() ? &*file : nullptr;
+  }
+
+  const PresetFile& Require(const std::string& name) const {
+    if (const PresetFile* file = Find(name)) return *file;
+    std::string message = "there is no preset '" + name + "'; there are: ";
+    for (const char* separator = ""; const Preset& preset : List()) {
+      (message += std::exchange(separator, ", ")) += preset.name;
+    }
+    for (const PresetFile& file : files_) {
+      if (!file.fault().empty()) message += "; could not read " + file.fault();
+    }
+    throw Error(Status::kBadPreset, message);
+  }
+
+ private:
+  std::vector<PresetFile> files_;  // highest precedence first
+};
+
+// For reading. A file that is to be edited need not exist yet.
+const fs::path& Existing(const fs::path& file) {
   std::error_code status;
   if (!file.empty() && !fs::exists(file, status)) {
     throw Error(Status::kBadPreset, file.string() + ": there is no such preset file");
   }
-  std::vector<PresetFile> sources;
-  for (const fs::path& path : file.empty() ? UsualPlaces() : std::vector{file}) {
-    sources.push_back(PresetFile::Open(path));
-  }
-  sources.push_back(PresetFile::BuiltIn());
-  return sources;
+  return file;
 }
 
 // Makes processes that edit one file take turns, so that neither loses the other's preset. The
@@ -73,39 +115,56 @@ void Edit(const fs::path& file, const Change& change) {
   fs::create_directories(path.parent_path(), reported_by_write);
   const FolderLock lock(path.parent_path());
   PresetFile presets = PresetFile::Open(path);
+  presets.RequireNoFault();
   change(presets);
   presets.Write();
 }
 
 }  // namespace
 
-std::vector<Preset> ListPresets(const fs::path& file) {
-  std::map<std::string, std::string> comments;
-  for (const PresetFile& source : Sources(file)) {
-    for (const Preset& preset : source.List()) comments.emplace(preset.name, preset.comment);
-  }
-  std::vector<Preset> presets;
-  presets.reserve(comments.size());
-  for (const auto& [name, comment] : comments) presets.push_back({name, comment});
-  return presets;
+std::vector<Preset> PresetStore::List() const {
+  return Sources(Existing(file_), application_folder_).List();
 }
 
-Settings LoadPreset(std::string_view name, const fs::path& file) {
+std::string PresetStore::Comment(std::string_view name) const {
   const std::string wanted(name);
-  for (const PresetFile& source : Sources(file)) {
-    if (source.Has(wanted)) return source.Read(wanted);
-  }
-  std::string known;
-  for (const Preset& preset : ListPresets(file)) known += (known.empty() ? "" : ", ") + preset.name;
-  throw Error(Status::kBadPreset, "there is no preset '" + wanted + "'; there are: " + known);
+  return Sources(Existing(file_), application_folder_).Require(wanted).Comment(wanted);
 }
 
-void SavePreset(const Preset& preset, const Settings& settings, const fs::path& file) {
-  Edit(file, [&](PresetFile& presets) { presets.Put(preset, settings); });
+Settings PresetStore::Load(std::string_view name, const Settings& base) const {
+  const std::string wanted(name);
+  return Sources(Existing(file_), application_folder_).Require(wanted).Read(wanted, base);
 }
 
-void DeletePreset(std::string_view name, const fs::path& file) {
-  Edit(file, [&](PresetFile& presets) { presets.Remove(std::string(name)); });
+void PresetStore::Save(const Preset& preset, const Settings& settings) const {
+  Edit(file_, [&](PresetFile& presets) { presets.Put(preset, settings); });
+}
+
+void PresetStore::Update(std::string_view name, const Settings& settings) const {
+  Edit(file_, [&](PresetFile& presets) {
+    const std::string wanted(name);
+    const Sources sources(file_, application_folder_);
+    const PresetFile* source = sources.Find(wanted);
+    const bool has_comment = source != nullptr && source->fault().empty();
+    presets.Put({wanted, has_comment ? source->Comment(wanted) : ""}, settings);
+  });
+}
+
+void PresetStore::SetComment(const Preset& preset) const {
+  Edit(file_, [&](PresetFile& presets) {
+    if (!presets.Has(preset.name)) {
+      presets.Copy(preset.name, Sources(file_, application_folder_).Require(preset.name));
+    }
+    presets.SetComment(preset);
+  });
+}
+
+void PresetStore::Rename(std::string_view from, std::string_view to) const {
+  Edit(file_, [&](PresetFile& presets) { presets.Rename(std::string(from), std::string(to)); });
+}
+
+void PresetStore::Delete(std::string_view name) const {
+  Edit(file_, [&](PresetFile& presets) { presets.Remove(std::string(name)); });
 }
 
 fs::path UserPresetFile() { return InDataFolder(g_get_user_data_dir()); }

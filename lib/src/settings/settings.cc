@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "estimators/table.h"
 #include "settings/allowed_values.h"
 
 namespace quell {
@@ -51,23 +50,42 @@ std::string AllowedValues(const SettingInfo& info) {
   return names;
 }
 
+Status CheckValue(Setting setting, SettingValue value) noexcept {
+  if (static_cast<std::size_t>(setting) >= AllSettings().size()) return Status::kUnknownSetting;
+  const SettingInfo& info = Describe(setting);
+  const double number = value.number;
+  const bool allowed = value.choice_of.value_or(setting) == setting && number >= info.min &&
+                       number <= info.max &&
+                       (info.type == SettingType::kNumber || number == std::floor(number));
+  return allowed ? Status::kOk : Status::kBadValue;
+}
+
+void RequireAllowed(Setting setting, SettingValue value) {
+  const Status status = CheckValue(setting, value);
+  if (status == Status::kOk) return;
+  if (status == Status::kUnknownSetting) {
+    throw Error(status, "there is no setting number " + std::to_string(static_cast<int>(setting)));
+  }
+  if (value.choice_of && value.choice_of != setting) {
+    throw Error(status, std::string(Describe(setting).name) + " does not take a choice of " +
+                            Describe(*value.choice_of).name);
+  }
+  Refuse(Describe(setting), NumberText(value.number));
+}
+
 Settings::Settings() noexcept {
   std::ranges::transform(AllSettings(), values_.begin(), &SettingInfo::default_value);
 }
 
-Settings& Settings::SetNumber(Setting setting, double value) {
-  const SettingInfo& info = Describe(setting);
-  const bool in_range = value >= info.min && value <= info.max;
-  if (!in_range || (info.type != SettingType::kNumber && value != std::floor(value))) {
-    Refuse(info, NumberText(value));
-  }
-  values_[static_cast<std::size_t>(setting)] = value;
+Settings& Settings::Set(Setting setting, SettingValue value) {
+  RequireAllowed(setting, value);
+  values_[static_cast<std::size_t>(setting)] = value.number;
   return *this;
 }
 
 Settings& Settings::Parse(std::string_view name, std::string_view text) {
   const SettingInfo& info = Describe(name);
-  return SetNumber(info.id, ParseValue(info, std::string(text)));
+  return Set(info.id, ParseValue(info, std::string(text)));
 }
 
 std::string Settings::Text(Setting setting) const {
@@ -75,27 +93,6 @@ std::string Settings::Text(Setting setting) const {
   if (info.type == SettingType::kBoolean) return Get<bool>(setting) ? "true" : "false";
   if (info.type == SettingType::kChoice) return info.choices[Get<std::size_t>(setting)].name;
   return NumberText(Get(setting));
-}
-
-Settings Settings::Resolved() const noexcept {
-  Settings resolved = *this;
-  const auto fill = [&](Setting setting, auto best) {
-    double& value = resolved.values_[static_cast<std::size_t>(setting)];
-    if (value == 0) value = static_cast<double>(best);
-  };
-  const EstimatorInfo& estimator = Lookup(Get<Estimator>(Setting::kEstimator));
-  fill(Setting::kGainRule, estimator.gain_rule);
-
-  // An estimator's own a priori SNR ignores a frozen noise estimate, so it gives way then.
-  const bool own_snr = estimator.own_snr_smoothing > 0 && !Get<bool>(Setting::kFreeze) &&
-                       Get<SnrEstimator>(Setting::kSnrEstimator) == SnrEstimator::kAuto;
-  if (own_snr) {
-    fill(Setting::kSnrSmoothing, estimator.own_snr_smoothing);
-  } else {
-    fill(Setting::kSnrEstimator, SnrEstimator::kDecisionDirected);
-  }
-  for (const auto& [setting, best] : estimator.constants) fill(setting, best);
-  return resolved;
 }
 
 }  // namespace quell

@@ -102,14 +102,19 @@ constexpr std::array<SettingInfo, kSettingCount> kSettings = {
     Number(Setting::kLatency, "latency", "Latency", {8, 32, "ms"}, 20,
            "The most that a sample is held, in ms; rounded down to 8, 16, 20 or 32"),
     Switch(Setting::kLinkChannels, "link-channels", "Link channels", true,
-           "Give all channels the same gains, which keeps the stereo image"),
+           "Let channels share gains as far as they carry the same sound, which keeps the stereo "
+           "image"),
     Switch(Setting::kFreeze, "freeze", "Freeze", false,
            "Hold the noise estimate: remove only the noise heard so far"),
     Switch(Setting::kBypass, "bypass", "Bypass", false,
            "Pass the input on unchanged, at the same delay. Tracking and meters go on"),
     OneOf(Setting::kOutput, "output", "Output", kOutputs,
           "Whether to put out the speech or what was removed from it"),
+    Switch(Setting::kKeepMusic, "keep-music", "Keep music", false,
+           "Let music through, and lower only steady noise under it. Ignored by the classical "
+           "estimators"),
 };
+static_assert(kSettingCount <= Settings::kCapacity, "a larger `Settings` needs a new soname");
 
 constexpr bool InEnumOrder() {
   for (std::size_t index = 0; index < kSettings.size(); ++index) {

@@ -25,14 +25,17 @@ Fft::Fft(int size) : plans_(std::make_unique<Plans>()) {
   static std::once_flag once;
   std::call_once(once, fftwf_make_planner_thread_safe);
 
-  // Measuring would take up to a second, and make the output differ from run to run. So would the
-  // wisdom that other code leaves, but FFTW takes none that was found without the second flag.
+  // FFTW_MEASURE would take up to a second, and make the output differ from run to run. So would
+  // other code's wisdom, but FFTW uses only wisdom made with the same FFTW_CONSERVE_MEMORY flag.
   constexpr unsigned kFlags = FFTW_ESTIMATE | FFTW_CONSERVE_MEMORY;
   Rows arrays(2, 2 * size);
   const auto plan = [&](int sign) {
     return fftwf_plan_dft_1d(size, Complex(arrays[0]), Complex(arrays[1]), sign, kFlags);
   };
-  // An application that asked for threaded plans must not get them on its audio thread.
+  // An application that asked for threaded plans must not get them on its audio thread. The
+  // thread count is global too, and the planner's lock does not cover it.
+  static std::mutex thread_count_mutex;
+  const std::scoped_lock lock(thread_count_mutex);
   const int threads = fftwf_planner_nthreads();
   if (threads > 1) fftwf_plan_with_nthreads(1);
   *plans_ = {plan(FFTW_FORWARD), plan(FFTW_BACKWARD)};

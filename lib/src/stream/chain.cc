@@ -22,7 +22,7 @@ Chain::Chain(const Framing& framing, const Tuning& tuning)
       meter_(framing),
       settling_frames_(static_cast<int>(kSettlingSeconds / framing.hop_seconds())) {
   for (int index = 0; index < kEstimatorCount; ++index) {
-    estimators_[index] = Lookup(static_cast<Estimator>(index)).make(framing, estimates_);
+    estimators_[index] = FactoryOf(static_cast<Estimator>(index))(framing, estimates_);
   }
   estimator().Tune(tuning);
 }

@@ -92,16 +92,16 @@ void Engine::Inherit(const Engine& other) {
     channels_[index].chain.Inherit(other.chain(index));
 }
 
-int Engine::Advance(const AudioBlock& block, std::size_t first) {
+int Engine::Advance(const InputBlock& input, const AudioBlock& output, std::size_t first) {
   const int hop = framing_.hop;
-  const int frames = static_cast<int>(std::min<std::size_t>(block.frames - first, hop - position_));
-  io_.Import(block, first, frames, history_, framing_.length - hop + position_);
-  if (!whole_hops_) io_.Export(overlap_, position_, frames, block, first);
+  const int frames = static_cast<int>(std::min<std::size_t>(input.frames - first, hop - position_));
+  io_.Import(input, first, frames, history_, framing_.length - hop + position_);
+  if (!whole_hops_) io_.Export(overlap_, position_, frames, output, first);
   position_ += frames;
   if (position_ == hop) {
     position_ = 0;
     RunFrame();
-    if (whole_hops_) io_.Export(overlap_, 0, hop, block, first);
+    if (whole_hops_) io_.Export(overlap_, 0, hop, output, first);
   }
   return frames;
 }

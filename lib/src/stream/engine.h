@@ -24,9 +24,13 @@ class Engine {
   // Starts from the noise estimates of an engine with the same rate and channels.
   void Inherit(const Engine& other);
 
-  // Processes `block` in place from frame `first` to its end or to the end of the hop, and returns
-  // how many frames that was. The caller holds a `ScopedFloatMode`.
-  int Advance(const AudioBlock& block, std::size_t first);
+  // Processes two blocks of equal length from frame `first` to their end or to the end of the hop,
+  // and returns how many frames that was. They may share memory, since all channels are read before
+  // any is written. The caller holds a `ScopedFloatMode`.
+  int Advance(const InputBlock& input, const AudioBlock& output, std::size_t first);
+  int Advance(const AudioBlock& block, std::size_t first) {
+    return Advance(InputBlock::Of(block), block, first);
+  }
   // The whole block.
   void Process(const AudioBlock& block);
   // Fills `block` with the audio still held, and flushes.

@@ -104,24 +104,27 @@ void ExportRun(const float* from, int count, Sample* to) {
   }
 }
 
+template <typename Sample, typename Void>
+using PointerTo = std::conditional_t<std::is_const_v<Void>, const Sample*, Sample*>;
+
 // Calls `use` with `samples` as a pointer of the right type.
-template <typename Use>
-HWY_INLINE void WithType(SampleType type, void* samples, Use use) {
+template <typename Void, typename Use>
+HWY_INLINE void WithType(SampleType type, Void* samples, Use use) {
   switch (type) {
     case SampleType::kInt16:
-      return use(static_cast<std::int16_t*>(samples));
+      return use(static_cast<PointerTo<std::int16_t, Void>>(samples));
     case SampleType::kInt24:
-      return use(static_cast<Int24*>(samples));
+      return use(static_cast<PointerTo<Int24, Void>>(samples));
     case SampleType::kInt32:
-      return use(static_cast<std::int32_t*>(samples));
+      return use(static_cast<PointerTo<std::int32_t, Void>>(samples));
     case SampleType::kFloat:
-      return use(static_cast<float*>(samples));
+      return use(static_cast<PointerTo<float, Void>>(samples));
     case SampleType::kDouble:
-      return use(static_cast<double*>(samples));
+      return use(static_cast<PointerTo<double, Void>>(samples));
   }
 }
 
-void ImportSamples(SampleType type, void* samples, std::size_t first, int count, float* to) {
+void ImportSamples(SampleType type, const void* samples, std::size_t first, int count, float* to) {
   WithType(type, samples, [&](const auto* typed) HWY_ATTR { ImportRun(typed + first, count, to); });
 }
 
@@ -132,7 +135,7 @@ void ExportSamples(const float* from, int count, SampleType type, void* samples,
 
 // Stereo is converted and split in one pass, a vector of frames at a time. Like `Deinterleave`, it
 // writes up to a vector past `frames`.
-void ImportStereo(SampleType type, void* samples, std::size_t first, int frames, float* left,
+void ImportStereo(SampleType type, const void* samples, std::size_t first, int frames, float* left,
                   float* right) {
   WithType(type, samples, [&](const auto* typed) HWY_ATTR HWY_FLATTEN {
     const auto import = [=](int n, int count) HWY_ATTR {
@@ -252,7 +255,8 @@ void ForEachRun(const AudioBlock& block, int channels, Use use) {
 }
 
 // Mono audio is planar either way.
-void* const* Planes(const AudioBlock& block, int channels) {
+template <typename Block>
+auto Planes(const Block& block, int channels) {
   return block.planes == nullptr && channels == 1 ? &block.interleaved : block.planes;
 }
 
@@ -261,10 +265,10 @@ void* const* Planes(const AudioBlock& block, int channels) {
 SampleIo::SampleIo(int channels, int most_frames)
     : channels_(channels), scratch_(channels > 2 ? 2 : 0, (channels + 1) * Padded(most_frames)) {}
 
-void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows,
+void SampleIo::Import(const InputBlock& block, std::size_t first, int frames, Rows& rows,
                       int position) {
   const auto convert = HWY_DYNAMIC_DISPATCH(ImportSamples);
-  if (void* const* planes = Planes(block, channels_)) {
+  if (const auto* planes = Planes(block, channels_)) {
     for (int channel = 0; channel < channels_; ++channel) {
       convert(block.type, planes[channel], first, frames, rows[channel] + position);
     }
@@ -282,7 +286,7 @@ void SampleIo::Import(const AudioBlock& block, std::size_t first, int frames, Ro
 void SampleIo::Export(const Rows& rows, int position, int frames, const AudioBlock& block,
                       std::size_t first) {
   const auto convert = HWY_DYNAMIC_DISPATCH(ExportSamples);
-  if (void* const* planes = Planes(block, channels_)) {
+  if (const auto* planes = Planes(block, channels_)) {
     for (int channel = 0; channel < channels_; ++channel) {
       convert(rows[channel] + position, frames, block.type, planes[channel], first);
     }

@@ -18,7 +18,7 @@ class SampleIo {
 
   // A float that is not finite, or far beyond full scale, becomes 0. Up to a vector of each row
   // past the new frames is overwritten with finite values.
-  void Import(const AudioBlock& block, std::size_t first, int frames, Rows& rows, int position);
+  void Import(const InputBlock& block, std::size_t first, int frames, Rows& rows, int position);
   // Integers are rounded and saturate.
   void Export(const Rows& rows, int position, int frames, const AudioBlock& block,
               std::size_t first);
