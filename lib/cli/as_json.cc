@@ -48,7 +48,10 @@ Json Document(const EvalResult& result) {
     if (system.settings) entry["settings"] = Document(system.settings->Resolved());
     entry["files"] = Json::array();
     for (const auto& file : result.evaluation.files) {
-      entry["files"].push_back(WithScores({{"path", file.path.string()}}, file.scores[s]));
+      Json row = {{"path", file.path.string()}};
+      row.update(file.noise.empty() ? Json{{"lag_ms", file.lag_ms}}
+                                    : Json{{"noise", file.noise.string()}, {"snr", file.snr_db}});
+      entry["files"].push_back(WithScores(row, file.scores[s]));
     }
     json["systems"].push_back(entry);
   }

@@ -21,6 +21,7 @@ std::string Text(const std::vector<lab::EnhancedFile>& files) {
     seconds += static_cast<double>(file.frames) / file.rate;
   const std::string what =
       files.size() == 1 ? files[0].output.string() : Counted(files.size(), "file");
+  if (what == "-") return "";
   return Format("Wrote %s: %.1f s of audio\n", what.c_str(), seconds);
 }
 
@@ -28,7 +29,8 @@ std::string Text(const EvalResult& result) {
   const auto& request = result.request;
   const auto& evaluation = result.evaluation;
   if (evaluation.files.empty()) return "";
-  std::vector<Row> rows = {{"Mean of " + Counted(evaluation.files.size(), "file")}};
+  const char* scored = request.material.noise.empty() ? "file" : "mixture";
+  std::vector<Row> rows = {{"Mean of " + Counted(evaluation.files.size(), scored)}};
   for (std::size_t m = 0; m < kMetrics.size(); ++m) {
     if (request.metrics[m]) rows[0].emplace_back(kMetrics[m].name);
   }
@@ -41,8 +43,12 @@ std::string Text(const EvalResult& result) {
   for (std::size_t s = 0; s < request.systems.size(); ++s) {
     add(request.systems[s].name, evaluation.Mean(s));
     if (!result.per_file) continue;
-    for (const auto& file : evaluation.files)
-      add("  " + file.path.filename().string(), file.scores[s]);
+    for (const auto& file : evaluation.files) {
+      const std::string mixed =
+          file.noise.empty() ? ""
+                             : Format(" + %s at %g dB", file.noise.filename().c_str(), file.snr_db);
+      add("  " + file.path.filename().string() + mixed, file.scores[s]);
+    }
   }
   return Table(rows);
 }

@@ -1,9 +1,11 @@
 #include "cli/commands.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <sstream>
 
-#include "lab/audio/pending_file.h"
+#include "lab/media/pending_file.h"
 #include "lab/message.h"
 #include "lab/search/objective.h"
 #include "lab/search/parameters.h"
@@ -59,13 +61,29 @@ lab::MetricSet MetricsFrom(const Options& options) {
   return metrics.set(lab::kLogErr, !options.noise.empty());
 }
 
+lab::Material MaterialFrom(const Options& options) {
+  return {options.clean, options.noise, options.snrs_db,
+          options.noisy.empty() ? options.enhanced : options.noisy};
+}
+
+lab::EnhanceRequest EnhanceRequestFrom(const Options& options) {
+  std::vector<std::filesystem::path> inputs(options.paths.begin(), options.paths.end());
+  const std::filesystem::path output = inputs.back();
+  if (inputs.size() > 1) {
+    inputs.pop_back();
+  } else if (!options.in_place || output == lab::kStandardStream) {
+    throw std::invalid_argument("enhance needs IN and OUT, or --in-place with one file or folder");
+  }
+  if (output == lab::kStandardStream && isatty(STDOUT_FILENO) != 0) {
+    throw std::invalid_argument("standard output is a terminal; send it to a file or a program");
+  }
+  return {inputs,          output,         options.plot,  options.in_place,
+          options.salvage, options.format, options.codec, options.bit_rate};
+}
+
 EvalResult Eval(const Options& options, lab::Remarks& remarks, const lab::Progress& progress) {
-  lab::EvaluationRequest request = {{options.clean, options.noise, options.snrs_db},
-                                    options.noisy.empty() ? options.enhanced : options.noisy,
-                                    options.plot,
-                                    {},
-                                    MetricsFrom(options)};
-  if (request.paired.empty() && options.noise.empty()) {
+  lab::EvaluationRequest request = {MaterialFrom(options), options.plot, {}, MetricsFrom(options)};
+  if (request.material.paired.empty() && options.noise.empty()) {
     throw std::invalid_argument("eval needs --noisy, --enhanced, or --noise with --snr");
   }
   std::size_t main_system = 0;
@@ -127,9 +145,12 @@ std::vector<lab::Axis> AxesFrom(const Options& options, const Settings& start) {
 }
 
 TuneResult Tune(const Options& options, lab::Remarks& remarks, const lab::Progress& progress) {
+  if (options.noise.empty() && options.noisy.empty()) {
+    throw std::invalid_argument("tune needs --noisy, or --noise with --snr");
+  }
   const Settings start = SettingsFrom(options);
   const auto& method = lab::SearchMethod::Named(options.search.empty() ? "fast" : options.search);
-  const lab::TuneRequest request = {{options.clean, options.noise, options.snrs_db},
+  const lab::TuneRequest request = {MaterialFrom(options),
                                     options.seconds,
                                     start,
                                     AxesFrom(options, start),
@@ -143,7 +164,8 @@ TuneResult Tune(const Options& options, lab::Remarks& remarks, const lab::Progre
 
   const lab::Tuned tuned = lab::Tune(request, StartScorer(options).get(), remarks, progress);
   const std::string comment = lab::Format(
-      "Tuned on %s: %s from %.3f to %.3f on unseen speech", options.noise.c_str(),
+      "Tuned on %s: %s from %.3f to %.3f on unseen speech",
+      (options.noise.empty() ? options.noisy : options.noise).c_str(),
       lab::kMetrics[request.objective].name, tuned.held_out.before, tuned.held_out.after);
   SavePreset({options.name, comment}, tuned.settings, file);
 
@@ -158,8 +180,7 @@ TuneResult Tune(const Options& options, lab::Remarks& remarks, const lab::Progre
 Result Run(const Options& options, lab::Remarks& remarks, const lab::Progress& progress) {
   switch (options.command) {
     case Command::kEnhance:
-      return lab::Enhance({options.input, options.output, options.plot, options.in_place},
-                          SettingsFrom(options), remarks, progress);
+      return lab::Enhance(EnhanceRequestFrom(options), SettingsFrom(options), remarks, progress);
     case Command::kEval:
       return Eval(options, remarks, progress);
     case Command::kTune:

@@ -43,15 +43,24 @@ std::string RunToText(const Options& options, lab::Remarks& remarks) {
   return options.json ? AsJson(result, remarks) : AsText(result);
 }
 
+bool SendsAudioToStandardOutput(const Options& options) {
+  return !options.paths.empty() &&
+         (options.paths.back() == "-" || options.paths.back() == "/dev/stdout");
+}
+
 int Main(const Options& options) {
   lab::StopOnSignals();
   lab::Remarks remarks;
   int failure = EXIT_FAILURE;
   try {
     const std::string text = RunToText(options, remarks);
-    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+    FILE* out = SendsAudioToStandardOutput(options) ? stderr : stdout;
+    if (std::fputs(text.c_str(), out) < 0 || std::fflush(out) != 0) {
       remarks.errors.push_back(std::string("cannot print the result: ") + std::strerror(errno));
     }
+  } catch (const std::bad_alloc&) {
+    remarks.errors.emplace_back(
+        "out of memory; eval and tune hold whole files, so use shorter ones");
   } catch (const std::exception& error) {
     remarks.errors.emplace_back(error.what());
     const auto* refusal = dynamic_cast<const Error*>(&error);

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdlib>
 
 #include "settings/allowed_values.h"
@@ -16,6 +17,18 @@ CLI::Validator Within(double min, double max) {
             return value >= min && value <= max ? "" : "must be from " + range + ", not " + text;
           },
           ""};
+}
+
+// "128k", "128000" and "128" are the same, since no codec has a rate below 1000 b/s.
+std::int64_t ParseBitRate(const std::string& text) {
+  char* unit = nullptr;
+  double rate = std::strtod(text.c_str(), &unit);
+  const bool in_thousands = CLI::detail::to_lower(unit) == "k";
+  if (in_thousands || rate < 1000) rate *= 1000;
+  if ((*unit != '\0' && !in_thousands) || !(rate >= 4000 && rate <= 1e7)) {
+    throw CLI::ValidationError("--bit-rate", "must be from 4k to 10000k, not " + text);
+  }
+  return std::llround(rate);
 }
 
 class Parser {
@@ -87,18 +100,34 @@ class Parser {
   }
 
   // Returns the option for the noise.
-  CLI::Option* AddMaterial(CLI::App* app) {
+  CLI::Option* AddMaterial(CLI::App* app, const char* noisy_help) {
     app->add_option("--clean", options_.clean, "Clean speech")->type_name("PATH")->required();
     CLI::Option* noise = app->add_option("--noise", options_.noise, "Noise to add to it");
     CLI::Option* snr = AddSnrs(app, "The SNR; several take turns")->needs(noise);
+    app->add_option("--noisy", options_.noisy, noisy_help)->type_name("PATH")->excludes(noise);
     return noise->type_name("PATH")->needs(snr);
   }
 
   void AddEnhance() {
     CLI::App* app = AddCommand(app_, Command::kEnhance, "enhance", "Remove noise from recordings");
-    app->add_option("IN", options_.input, "A file or a folder")->type_name("")->required();
-    app->add_option("OUT", options_.output, "A file or a folder")->type_name("")->required();
+    app->add_option("PATHS", options_.paths,
+                    "IN... OUT: files, folders, or - for standard input or output")
+        ->type_name("")
+        ->required();
     app->add_flag("--in-place", options_.in_place, "Let OUT be IN, and replace it");
+    app->add_flag("--salvage", options_.salvage, "Clean what there is of a file that is cut short");
+    app->add_option("--format", options_.format, "The container, where OUT is - or a folder")
+        ->type_name("EXTENSION")
+        ->transform([](const std::string& text) {
+          return CLI::detail::to_lower(text.substr(text.starts_with('.') ? 1 : 0));
+        });
+    app->add_option("--codec", options_.codec, "The audio codec, such as aac, opus or pcm_s24le")
+        ->type_name("NAME");
+    app->add_option_function<std::string>(
+           "--bit-rate",
+           [this](const std::string& text) { options_.bit_rate = ParseBitRate(text); },
+           "Of each audio track, as in 128k")
+        ->type_name("RATE");
     AddPlot(app, "Draw the first file's spectrogram before and after");
     AddSettings(app);
   }
@@ -107,14 +136,11 @@ class Parser {
     CLI::App* app = AddCommand(app_, Command::kEval, "eval", "Measure against clean speech");
     app->footer(
         "A PATH is a file or a folder. To compare estimators: --estimator imcra,mmse or all.");
-    CLI::Option* noise = AddMaterial(app);
-    CLI::Option* noisy =
-        app->add_option("--noisy", options_.noisy, "Noisy speech to enhance and score");
-    noisy->type_name("PATH")->excludes(noise);
+    CLI::Option* noise = AddMaterial(app, "Noisy speech to enhance and score");
     app->add_option("--enhanced", options_.enhanced, "Speech to score as it is")
         ->type_name("PATH")
         ->excludes(noise)
-        ->excludes(noisy);
+        ->excludes("--noisy");
     app->add_option("--metrics", options_.metrics, "Only these, as in stoi,si_sdr")
         ->type_name("NAME")
         ->delimiter(',');
@@ -137,7 +163,7 @@ class Parser {
   void AddTune() {
     CLI::App* app = AddCommand(app_, Command::kTune, "tune", "Find the best settings for a noise");
     app->footer("A PATH is a file or a folder. Ctrl-C ends the search and keeps the best so far.");
-    AddMaterial(app)->required();
+    AddMaterial(app, "Noisy recordings of the clean speech, in place of --noise");
     app->add_option("--name", options_.name, "The name of the new preset")
         ->type_name("NAME")
         ->required();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,9 +25,12 @@ struct Options {
   std::string preset_file;
   std::map<Setting, std::string> settings;
 
-  std::string input;
-  std::string output;
+  std::vector<std::string> paths;  // the inputs, then the output
   bool in_place = false;
+  bool salvage = false;
+  std::string format;
+  std::string codec;
+  std::int64_t bit_rate = 0;
 
   std::string clean;
   std::string noisy;
@@ -38,6 +42,7 @@ struct Options {
   bool no_baseline = false;
 
   std::string name;
+  std::string output;
   std::string search;
   std::string objective;
   std::vector<std::string> parameters;

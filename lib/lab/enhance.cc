@@ -2,145 +2,19 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
+#include <map>
 #include <set>
 #include <utility>
 
-#include "lab/audio/writer.h"
+#include "lab/file_cleaner.h"
 #include "lab/message.h"
-#include "lab/plot/panels.h"
-#include "quell/suppressor.h"
 
 namespace quell::lab {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kBlockSamples = 1 << 15;
 constexpr std::size_t kStepsPerFile = 1000;
-
-// libsndfile holds 8- and 24-bit samples in the top of 32 bits, and drops the rest on writing. This
-// runs `step` on them so that they are rounded, and exactly as the element rounds them.
-template <typename Step>
-void AtDepth(int subtype, std::span<std::int32_t> samples, const Step& step) {
-  if (subtype == SF_FORMAT_PCM_24) {
-    std::vector<Int24> packed(samples.size());
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      for (int b = 0; b < 3; ++b) packed[i].bytes[b] = samples[i] >> (8 + 8 * b) & 255;
-    }
-    step(packed.data());
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      const auto [low, middle, high] = packed[i].bytes;
-      samples[i] = low << 8 | middle << 16 | high << 24;
-    }
-    return;
-  }
-  step(samples.data());
-  if (subtype != SF_FORMAT_PCM_U8 && subtype != SF_FORMAT_PCM_S8) return;
-  constexpr std::int32_t kHalfStep = 1 << 23;
-  for (std::int32_t& sample : samples) sample = std::min(sample, INT32_MAX - kHalfStep) + kHalfStep;
-}
-
-template <typename Sample, typename Step>
-void AtDepth(int /*subtype*/, std::span<Sample> samples, const Step& step) {
-  step(samples.data());
-}
-
-class FileEnhancer {
- public:
-  FileEnhancer(EnhancedFile& file, const Settings& settings, bool plot)
-      : file_(file),
-        reader_(file.input),
-        writer_(file.output, reader_, file.input),
-        subtype_(reader_.info().format & SF_FORMAT_SUBMASK),
-        suppressor_(settings) {
-    file.rate = reader_.info().samplerate;
-    file.channels = reader_.info().channels;
-    suppressor_.Configure({.rate = file.rate, .channels = file.channels});
-    if (plot) {
-      before_.emplace(file.rate);
-      after_.emplace(file.rate);
-    }
-  }
-
-  // Samples keep their type, as they do in the element. `advance` is told steps of `kStepsPerFile`.
-  void Run(const std::function<void(std::size_t)>& advance) {
-    switch (subtype_) {
-      case SF_FORMAT_PCM_16:
-      case SF_FORMAT_ULAW:
-      case SF_FORMAT_ALAW:
-        return Stream<std::int16_t>(advance);
-      case SF_FORMAT_DOUBLE:
-        return Stream<double>(advance);
-      case SF_FORMAT_FLOAT:
-      case SF_FORMAT_VORBIS:
-      case SF_FORMAT_OPUS:
-      case SF_FORMAT_MPEG_LAYER_III:
-        return Stream<float>(advance);
-      default:
-        return Stream<std::int32_t>(advance);
-    }
-  }
-
-  std::vector<Panel> Panels() const {
-    if (!before_ || !after_) return {};
-    return {before_->ToPanel("Before: " + file_.input.filename().string(), before_->PeakDb()),
-            after_->ToPanel("After", before_->PeakDb())};
-  }
-
- private:
-  template <typename Sample>
-  void Stream(const std::function<void(std::size_t)>& advance) {
-    const std::size_t width = file_.channels;
-    const std::size_t block_frames = std::max(kBlockSamples / width, suppressor_.delay());
-    std::vector<Sample> block(block_frames * width);
-    std::size_t lead = suppressor_.delay();
-    const auto write = [&](std::size_t frames) {
-      const std::size_t skipped = std::min(lead, frames);
-      lead -= skipped;
-      const std::span<Sample> samples(block.data() + skipped * width, (frames - skipped) * width);
-      if (after_) Show<Sample>(samples, *after_);
-      writer_.Write(samples.data(), frames - skipped);
-    };
-
-    std::size_t steps = 0;
-    while (const std::size_t frames = reader_.Read(block.data(), block_frames)) {
-      if (before_) Show<Sample>({block.data(), frames * width}, *before_);
-      AtDepth(subtype_, std::span(block).first(frames * width), [&](auto* samples) {
-        suppressor_.Process(AudioBlock::Interleaved(samples, frames));
-      });
-      write(frames);
-      file_.frames += frames;
-      const std::size_t total = reader_.announced_frames();
-      const std::size_t reached = total > 0 ? file_.frames * kStepsPerFile / total : 0;
-      advance(reached - std::exchange(steps, reached));
-    }
-    AtDepth(subtype_, std::span(block).first(suppressor_.delay() * width), [&](auto* samples) {
-      suppressor_.Drain(AudioBlock::Interleaved(samples, suppressor_.delay()));
-    });
-    write(suppressor_.delay());
-    std::error_code no_output_yet;
-    writer_.Commit(fs::equivalent(file_.input, file_.output, no_output_yet));
-  }
-
-  template <typename Sample>
-  void Show(std::span<const Sample> samples, Spectrogram& picture) const {
-    const double full_scale = std::is_integral_v<Sample> ? std::numeric_limits<Sample>::max() : 1;
-    std::vector<float> mono(samples.size() / file_.channels);
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      mono[i / file_.channels] += static_cast<float>(samples[i] / (full_scale * file_.channels));
-    }
-    picture.Add(mono);
-  }
-
-  EnhancedFile& file_;
-  AudioReader reader_;
-  AudioWriter writer_;
-  int subtype_;
-  Suppressor suppressor_;
-  std::optional<Spectrogram> before_;
-  std::optional<Spectrogram> after_;
-};
 
 // Without links, dots or a last slash. A path that cannot be resolved fails when it is opened.
 fs::path Resolved(const fs::path& path) {
@@ -153,42 +27,94 @@ bool IsBelow(const fs::path& path, const fs::path& folder) {
   return Resolved(path).string().starts_with((Resolved(folder) / "").string());
 }
 
-std::vector<EnhancedFile> Plan(const EnhanceRequest& request, Remarks& remarks) {
-  std::vector<fs::path> inputs = AudioFiles(request.input, remarks);
-  const bool from_folder = fs::is_directory(request.input);
-  if (from_folder && IsBelow(request.output, request.input)) {
-    // What an earlier run wrote is not input.
-    std::erase_if(inputs, [&](const fs::path& file) { return IsBelow(file, request.output); });
-  }
-  std::set<fs::path> protected_files;
-  for (const fs::path& input : inputs) protected_files.insert(Resolved(input));
+bool IsFolder(const fs::path& path) {
+  std::error_code reported_on_opening;
+  return path != kStandardStream && fs::is_directory(path, reported_on_opening);
+}
 
+void CheckRequest(const EnhanceRequest& request) {
+  const auto refuse = [](const std::string& cause) { throw std::invalid_argument(cause); };
+  const fs::path& output = request.output;
+  if (!request.codec.empty()) FindEncoder(request.codec);
+  if (!request.format.empty() && Container::Named(request.format) == nullptr) {
+    refuse("--format takes an extension such as wav, flac, mp3 or m4a, not " + request.format);
+  }
+  const bool has_several = request.inputs.size() > 1;
+  const bool names_file = fs::exists(output) || Container::Named(Extension(output)) != nullptr;
+  if (!IsFolder(output) &&
+      ((has_several && names_file) ||
+       (output == kStandardStream && (has_several || IsFolder(request.inputs[0]))))) {
+    refuse("several inputs go to a folder, and " + output.string() + " is not one");
+  }
+  if (std::ranges::count(request.inputs, kStandardStream) > 0 &&
+      (has_several || IsFolder(output))) {
+    refuse("standard input has no name, so it cannot go to a folder");
+  }
+  // Whoever writes `--in-place a.wav b.wav` hardly wants b.wav to be replaced by a.wav.
+  if (request.in_place && output != kStandardStream && fs::is_regular_file(output) &&
+      Resolved(output) != Resolved(request.inputs[0])) {
+    refuse("with --in-place, OUT is IN or its folder; " + output.string() + " is another file");
+  }
+}
+
+std::vector<EnhancedFile> Plan(const EnhanceRequest& request, Remarks& remarks) {
+  const bool to_folder =
+      request.inputs.size() > 1 || IsFolder(request.output) || !request.output.has_filename();
   std::vector<EnhancedFile> files;
-  for (const fs::path& input : inputs) {
-    fs::path output = request.output;
-    if (from_folder) {
-      output /= input.lexically_relative(request.input);
-    } else if (fs::is_directory(output) || !output.has_filename()) {
-      output /= input.filename();
+  const auto add = [&](const fs::path& input, fs::path name) {
+    if (!request.format.empty() && Extension(name) != request.format)
+      name.replace_extension(request.format);
+    files.push_back({input, request.output / name});
+  };
+  for (const fs::path& input : request.inputs) {
+    if (IsFolder(input)) {
+      // What an earlier run wrote is not input.
+      const bool holds_output = IsBelow(request.output, input);
+      for (const fs::path& file : AudioFiles(input, remarks)) {
+        if (!holds_output || !IsBelow(file, request.output))
+          add(file, file.lexically_relative(input));
+      }
+    } else if (to_folder) {
+      add(input, input.filename());
+    } else {
+      files.push_back({input, request.output});
     }
-    const fs::path place = Resolved(output);
-    if (protected_files.contains(place) && !(request.in_place && place == Resolved(input))) {
-      throw FileError(output, "this is an input too; choose another output, or add --in-place");
-    }
-    files.push_back({input, output});
   }
   return files;
+}
+
+void CheckCollisions(const std::vector<EnhancedFile>& files, bool in_place) {
+  std::set<fs::path> inputs;
+  for (const EnhancedFile& file : files) {
+    if (file.input != kStandardStream) inputs.insert(Resolved(file.input));
+  }
+  std::map<fs::path, fs::path> sources;
+  for (const EnhancedFile& file : files) {
+    if (file.output == kStandardStream) continue;
+    const fs::path place = Resolved(file.output);
+    if (inputs.contains(place) && !(in_place && place == Resolved(file.input))) {
+      throw FileError(file.output,
+                      "this is an input too; choose another output, or add --in-place");
+    }
+    if (const auto [first, is_new] = sources.emplace(place, file.input); !is_new) {
+      throw FileError(file.output, Format("both %s and %s would go here", first->second.c_str(),
+                                          file.input.c_str()));
+    }
+  }
 }
 
 }  // namespace
 
 std::vector<EnhancedFile> Enhance(const EnhanceRequest& request, const Settings& settings,
                                   Remarks& remarks, const Progress& progress) {
+  CheckRequest(request);
   std::vector<EnhancedFile> files = Plan(request, remarks);
+  CheckCollisions(files, request.in_place);
   std::optional<Figure> figure;
   if (!request.plot.empty()) figure.emplace(request.plot);
 
   std::vector<Panel> panels;
+  std::vector<std::vector<std::string>> notes(files.size());
   std::atomic<std::size_t> steps = 0;
   const std::vector<bool> written = ForEachFile(files.size(), remarks, [&](std::size_t index) {
     EnhancedFile& file = files[index];
@@ -196,10 +122,19 @@ std::vector<EnhancedFile> Enhance(const EnhanceRequest& request, const Settings&
     if (file.output != request.output) {
       fs::create_directories(file.output.parent_path(), reported_by_writer);
     }
-    FileEnhancer enhancer(file, settings, figure && index == 0);
-    enhancer.Run([&](std::size_t more) { progress(steps += more, files.size() * kStepsPerFile); });
-    if (index == 0) panels = enhancer.Panels();
+    FileCleaner cleaner(file, request, settings);
+    if (figure && index == 0) cleaner.main_track().Plot();
+    std::size_t done = 0;
+    cleaner.Run([&](double share) {
+      const auto reached = static_cast<std::size_t>(share * kStepsPerFile);
+      if (reached <= done) return;
+      progress(steps += reached - std::exchange(done, reached), files.size() * kStepsPerFile);
+    });
+    notes[index] = cleaner.Notes();
+    if (index == 0) panels = cleaner.main_track().Panels(file.input.filename());
   });
+  for (const auto& list : notes)
+    remarks.notes.insert(remarks.notes.end(), list.begin(), list.end());
   if (figure && !panels.empty()) figure->Write(panels);
   return KeepWhere(written, std::move(files));
 }

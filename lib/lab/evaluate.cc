@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <deque>
 
-#include "lab/audio/reader.h"
+#include "lab/audio/lag.h"
 #include "lab/message.h"
 #include "lab/plot/panels.h"
 
 namespace quell::lab {
 namespace {
-
-// Codecs pad by less than this. More suggests the wrong pair.
-constexpr double kLengthSlackSeconds = 0.2;
 
 // Scores one file under every system.
 class FileEvaluator {
@@ -20,23 +17,12 @@ class FileEvaluator {
       : request_(request), scorer_(scorer), plot_(plot) {}
 
   Evaluation::File ScorePair(const FilePair& files) {
-    const Recording clean = Recording::Load(files.reference);
-    const Recording input = Recording::Load(files.other);
-    if (clean.rate != input.rate) {
-      throw FileError(files.other, Format("unequal rates: it has %d Hz, and %s has %d Hz",
-                                          input.rate, files.reference.c_str(), clean.rate));
-    }
-    if (clean.channels.size() != input.channels.size() && clean.channels.size() != 1) {
-      throw FileError(files.other,
-                      Format("unequal channels: it has %zu, and %s has %zu", input.channels.size(),
-                             files.reference.c_str(), clean.channels.size()));
-    }
+    const AlignedPair pair(files.reference, files.other);
+    const Recording& clean = pair.reference;
+    const Recording& input = pair.other;
     result_.path = files.other;
-    const std::size_t frames = std::min(clean.frames(), input.frames());
-    if (std::max(clean.frames(), input.frames()) - frames > kLengthSlackSeconds * clean.rate) {
-      result_.note = Format("%s differs in length, so only the first %.2f s count",
-                            files.reference.c_str(), static_cast<double>(frames) / clean.rate);
-    }
+    result_.notes = pair.notes;
+    result_.lag_ms = pair.lag_ms;
     Show("Clean: " + files.reference.filename().string(), clean.channels[0], clean.rate);
 
     for (const System& system : request_.systems) {
@@ -48,10 +34,9 @@ class FileEvaluator {
       const auto& output = system.settings ? enhanced : input.channels;
       std::vector<Scores> channels;
       for (std::size_t c = 0; c < output.size(); ++c) {
-        const Samples reference(clean.channels[c % clean.channels.size()].data(), frames);
+        const Samples reference = clean.channels[c % clean.channels.size()];
         if (IsSilent(reference)) continue;
-        channels.push_back(Measure({reference, {output[c].data(), frames}, clean.rate},
-                                   request_.metrics, scorer_));
+        channels.push_back(Measure({reference, output[c], clean.rate}, request_.metrics, scorer_));
       }
       if (channels.empty()) throw FileError(files.reference, "the reference is silent");
       result_.scores.push_back(Scores::Mean(channels));
@@ -63,6 +48,8 @@ class FileEvaluator {
   Evaluation::File ScoreMixture(const Mixture& mixture) {
     const MonoSound& clean = mixture.clean;
     result_.path = clean.name;
+    result_.noise = mixture.noise_name;
+    result_.snr_db = mixture.snr_db;
     Show("Clean: " + result_.path.filename().string(), clean.samples, clean.rate);
     std::deque<std::vector<Tracking::Frame>> traces;
     std::vector<NamedTracking> named_traces;
@@ -112,7 +99,8 @@ class FileEvaluator {
 };
 
 void NoteGaps(const Evaluation::File& file, MetricSet metrics, Remarks& remarks) {
-  if (!file.note.empty()) remarks.notes.push_back(file.path.string() + ": " + file.note);
+  for (const std::string& note : file.notes)
+    remarks.notes.push_back(file.path.string() + ": " + note);
   const Scores any = Scores::Mean(file.scores);
   std::string missing;
   for (std::size_t metric = 0; metric < any.size(); ++metric) {
@@ -139,11 +127,13 @@ Evaluation Evaluate(const EvaluationRequest& request, Scorer* scorer, Remarks& r
   const Material& material = request.material;
   std::optional<Mixer> mixer;
   std::vector<FilePair> pairs;
-  if (request.paired.empty()) {
+  if (material.paired.empty()) {
     mixer.emplace(material.noise, material.snrs_db, remarks);
-    for (const auto& file : AudioFiles(material.clean, remarks)) pairs.push_back({file, {}});
+    const std::vector<std::filesystem::path> clean = AudioFiles(material.clean, remarks);
+    for (const auto& file : clean)
+      pairs.insert(pairs.end(), mixer->TurnsPerSentence(clean.size()), {file, {}});
   } else {
-    pairs = PairFiles(material.clean, request.paired, remarks);
+    pairs = PairFiles(material.clean, material.paired, remarks);
   }
   std::optional<Figure> figure;
   if (!request.plot.empty()) figure.emplace(request.plot);
@@ -152,9 +142,16 @@ Evaluation Evaluate(const EvaluationRequest& request, Scorer* scorer, Remarks& r
   std::vector<Panel> panels;
   const auto score = [&](std::size_t index) {
     FileEvaluator evaluator(request, scorer, figure && index == 0);
-    files[index] =
-        mixer ? evaluator.ScoreMixture(mixer->Mix(MonoSound::Load(pairs[index].reference), index))
-              : evaluator.ScorePair(pairs[index]);
+    const FilePair& pair = pairs[index];
+    try {
+      files[index] =
+          mixer ? evaluator.ScoreMixture(mixer->Mix(MonoSound::Load(pair.reference), index))
+                : evaluator.ScorePair(pair);
+    } catch (const std::bad_alloc&) {
+      throw FileError(
+          mixer ? pair.reference : pair.other,
+          "out of memory: scoring holds several copies of a file; cut it into shorter ones");
+    }
     if (index == 0) panels = evaluator.panels();
   };
   const std::vector<bool> scored = ForEachFile(pairs.size(), remarks, score, progress);

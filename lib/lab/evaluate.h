@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "lab/audio/folder.h"
@@ -8,11 +9,12 @@
 
 namespace quell::lab {
 
-// Clean speech and the noise to add to it: files or folders.
+// Clean speech, and either noise to add to it or recordings that go with it: files or folders.
 struct Material {
   std::filesystem::path clean;
   std::filesystem::path noise;
   std::vector<double> snrs_db;
+  std::filesystem::path paired;
 };
 
 struct System {
@@ -22,8 +24,7 @@ struct System {
 
 struct EvaluationRequest {
   Material material;
-  std::filesystem::path paired;  // in place of the material's noise: files that go with the clean
-  std::filesystem::path plot;    // of the first file, if not empty
+  std::filesystem::path plot;  // of the first file, if not empty
   std::vector<System> systems;
   MetricSet metrics;
 };
@@ -32,12 +33,15 @@ struct Evaluation {
   struct File {
     std::filesystem::path path;
     std::vector<Scores> scores;  // by system
-    std::string note;
+    std::vector<std::string> notes;
+    double lag_ms = NAN;          // of a paired file: positive if it is late
+    std::filesystem::path noise;  // of a mixture
+    double snr_db = NAN;
   };
 
   Scores Mean(std::size_t system) const;
 
-  std::vector<File> files;  // those that could be scored
+  std::vector<File> files;  // those that could be scored; a clean file once for each mixture
 };
 
 // Channels are scored one by one, and averaged.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "lab/audio/lag.h"
 #include "lab/message.h"
 #include "lab/plot/figure.h"
 #include "lab/search/objective.h"
@@ -14,13 +15,36 @@ constexpr double kShortestSeconds = 1;
 constexpr double kSentenceSeconds = 6;
 constexpr double kLongestUncutSeconds = 15;
 
-std::vector<MonoSound> SentencesOf(const std::filesystem::path& file, bool only_file) {
-  const MonoSound speech = MonoSound::Load(file);
+struct Sentence {
+  MonoSound clean;
+  std::vector<float> recorded;  // empty where noise is yet to be added
+};
+
+std::vector<Sentence> SentencesOf(const FilePair& files, bool only_file, Remarks& remarks) {
+  MonoSound speech;
+  std::vector<float> recorded;
+  if (files.other.empty()) {
+    speech = MonoSound::Load(files.reference);
+  } else {
+    const AlignedPair pair(files.reference, files.other);
+    for (const std::string& note : pair.notes)
+      remarks.notes.push_back(files.other.string() + ": " + note);
+    speech = {files.reference, pair.reference.rate, pair.reference.Downmix()};
+    recorded = pair.other.Downmix();
+  }
   const double seconds = speech.seconds();
   std::size_t parts = seconds > kLongestUncutSeconds ? std::lround(seconds / kSentenceSeconds) : 1;
   if (only_file) parts = std::max<std::size_t>(parts, seconds >= 6 * kShortestSeconds ? 3 : 2);
-  std::vector<MonoSound> sentences = CutAtPauses(speech, parts);
-  std::erase_if(sentences, [](const MonoSound& one) { return one.seconds() < kShortestSeconds; });
+
+  std::vector<Sentence> sentences;
+  for (MonoSound& piece : CutAtPauses(speech, parts)) {
+    if (piece.seconds() < kShortestSeconds) continue;
+    const Samples partner =
+        recorded.empty() ? Samples() : Samples(recorded).subspan(piece.start, piece.samples.size());
+    sentences.push_back({std::move(piece), {partner.begin(), partner.end()}});
+  }
+  if (sentences.empty())
+    remarks.notes.push_back(files.reference.string() + ": skipped, as too short or silent");
   return sentences;
 }
 
@@ -31,22 +55,27 @@ struct Sentences {
 
 // Every third sentence, from the second on, is held out.
 Sentences LoadSentences(const Material& material, double seconds, Remarks& remarks) {
-  Mixer mixer(material.noise, material.snrs_db, remarks);
-  std::vector<std::filesystem::path> files = AudioFiles(material.clean, remarks);
-  // Names tend to start with the speaker, and a part of the folder should have them all.
+  std::optional<Mixer> mixer;
+  std::vector<FilePair> files;
+  if (material.paired.empty()) {
+    mixer.emplace(material.noise, material.snrs_db, remarks);
+    for (const auto& file : AudioFiles(material.clean, remarks)) files.push_back({file, {}});
+  } else {
+    files = PairFiles(material.clean, material.paired, remarks);
+  }
+  // Names tend to start with the speaker. Shuffled, the first files cover all speakers.
   std::shuffle(files.begin(), files.end(), std::mt19937(1));
 
-  std::vector<MonoSound> searched;
-  std::vector<MonoSound> held_out;
+  std::vector<Sentence> searched;
+  std::vector<Sentence> held_out;
   double taken = 0;
   const auto enough = [&] { return taken >= seconds && !held_out.empty(); };
   for (auto file = files.begin(); file != files.end() && !enough(); ++file) {
     try {
-      std::vector<MonoSound> sentences = SentencesOf(*file, files.size() == 1);
-      if (sentences.empty()) remarks.notes.push_back(file->string() + ": skipped, as too short");
+      std::vector<Sentence> sentences = SentencesOf(*file, files.size() == 1, remarks);
       for (auto one = sentences.begin(); one != sentences.end() && !enough(); ++one) {
         const bool hold = (searched.size() + held_out.size()) % 3 == 1;
-        if (!hold) taken += one->seconds();
+        if (!hold) taken += one->clean.seconds();
         (hold ? held_out : searched).push_back(std::move(*one));
       }
     } catch (const FileError& error) {
@@ -60,11 +89,19 @@ Sentences LoadSentences(const Material& material, double seconds, Remarks& remar
   if (enough()) {
     remarks.notes.push_back(Format("the search took %.0f s of speech; --seconds sets that", taken));
   }
+  if (mixer && mixer->TurnsPerSentence(searched.size()) > 1) {
+    remarks.notes.emplace_back(
+        "the search has fewer sentences than noises or SNRs, so it leaves some of those out");
+  }
 
   Sentences mixed;
   std::size_t turn = 0;
-  for (MonoSound& one : searched) mixed.searched.push_back(mixer.Mix(std::move(one), turn++));
-  for (MonoSound& one : held_out) mixed.held_out.push_back(mixer.Mix(std::move(one), turn++));
+  const auto mix = [&](Sentence& one) {
+    return mixer ? mixer->Mix(std::move(one.clean), turn++)
+                 : Mixture(std::move(one.clean), one.recorded);
+  };
+  for (Sentence& one : searched) mixed.searched.push_back(mix(one));
+  for (Sentence& one : held_out) mixed.held_out.push_back(mix(one));
   return mixed;
 }
 
@@ -75,7 +112,7 @@ Panel MapPanel(const Landscape& landscape, const TuneRequest& request) {
   std::vector<double> steps;
   for (int i = 0; i * stride <= Axis::kLast; ++i) steps.push_back(i * stride);
   const Position best = landscape.PositionOf(landscape.best());
-  // The map is no part of the search: it must not count, nor change the result.
+  // On a copy, so that the map's evaluations neither use the budget nor change the best.
   std::vector<double> scores = landscape.WithoutBudget().Scores(Combinations(steps, 2));
 
   const auto value = [&](std::size_t axis, double position) {

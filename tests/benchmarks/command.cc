@@ -1,25 +1,26 @@
 // `quell enhance` on a short and a long 16-bit WAV file, start-up and file access included.
 #include <glib.h>
-#include <sndfile.hh>
 
 #include <filesystem>
+#include <fstream>
 #include <memory>
 
+#include "../../lib/lab/media/plain_wav.h"
+#include "../../lib/lab/temporary_folder.h"
 #include "workload.h"
 
 namespace quell::bench {
 namespace {
 
 Work Enhance(int rate, int seconds) {
-  const std::shared_ptr<char> folder(g_dir_make_tmp("quell-bench-XXXXXX", nullptr), [](char* path) {
-    std::filesystem::remove_all(path);
-    g_free(path);
-  });
-  const std::string in = std::string(folder.get()) + "/in.wav";
-  const std::string out = std::string(folder.get()) + "/out.wav";
-  SndfileHandle file(in, SFM_WRITE, SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, rate);
+  const auto folder = std::make_shared<lab::TemporaryFolder>();
+  const std::string in = folder->path() / "in.wav";
+  const std::string out = folder->path() / "out.wav";
   const test::Signal input = Input(rate);
-  for (int done = 0; done < seconds; done += 2) file.write(input.data(), std::ssize(input));
+  test::Signal looped;
+  for (int done = 0; done < seconds; done += 2)
+    looped.insert(looped.end(), input.begin(), input.end());
+  std::ofstream(in, std::ios::binary) << lab::PlainWav(looped, rate);
 
   return [folder, in, out, seconds] {
     std::filesystem::remove(out);

@@ -70,6 +70,16 @@ def chunk(contents, name):
     return contents[start : start + int.from_bytes(contents[start - 4 : start], "little")]
 
 
+def riff_chunk(name, contents):
+    return name + struct.pack("<I", len(contents)) + contents + bytes(len(contents) % 2)
+
+
+def with_chunks(plain, before=b"", after=b""):
+    """Adds chunks around the samples of a file from `wav`."""
+    samples = plain.index(b"data")
+    return riff_chunk(b"RIFF", plain[8:samples] + before + plain[samples:] + after)
+
+
 class CommandTest(unittest.TestCase):
     """Runs each test in an empty folder, which also holds the user's presets."""
 

@@ -52,21 +52,48 @@ class Enhance(CommandTest):
 
     def test_the_name_chooses_the_container(self):
         self.write("in.wav", wav(noisy(1)))
-        for name, magic in [("a.FLAC", b"fLaC"), ("a.ogg", b"OggS"), ("a.mp3", b"\xff")]:
+        for name, magic in [("a.FLAC", b"fLaC"), ("a.ogg", b"OggS"), ("a.mp3", b"ID3")]:
             self.quell(f"enhance in.wav {name} --bypass true")
             self.assertTrue(Path(name).read_bytes().startswith(magic), name)
-            self.assertEqual(self.report(f"enhance {name} {name}.wav")["files"][0]["frames"], RATE)
-            self.write(f"cut-{name}", Path(name).read_bytes()[:-600])
-            self.refuses(f"enhance cut-{name} out.wav", f"cut-{name}")
-        self.refuses("enhance in.wav a.m4a", "a.m4a", ".flac")
+        self.refuses("enhance in.wav a.txt", "a.txt", ".flac")
 
-    def test_streamed_headers_work_like_a_plain_one(self):
-        self.write("in/plain.wav", wav(noisy(1)))
-        for size in (0xFFFFFFFF, 0x7FFFF000, 0x7FFF0000):
-            self.write(f"in/dossier é/$({size}) 'x'.WAV", wav(noisy(1), size=size))
-        self.quell("enhance in out")
-        outputs = list(Path("out/dossier é").iterdir())
-        self.assertEqual([samples(path) for path in outputs], [samples("out/plain.wav")] * 3)
+    def test_several_inputs_go_to_a_folder_and_never_onto_each_other(self):
+        for name in ("a.wav", "b.wav", "dossier é/$(a) 'x'.WAV", "other/a.wav"):
+            self.write(name, wav(noisy(1)))
+        self.quell("enhance a.wav 'dossier é' out --format .FLAC")
+        self.assertEqual(sorted(os.listdir("out")), ["$(a) 'x'.flac", "a.flac"])
+        self.refuses("enhance a.wav other/a.wav out", "both a.wav and other/a.wav")
+        self.refuses("enhance a.wav other/a.wav b.wav", "folder", status=2)
+        self.refuses("enhance --in-place a.wav b.wav", "another file", status=2)
+        self.assertEqual(Path("b.wav").read_bytes(), wav(noisy(1)))
+
+    def test_a_name_is_a_local_file_and_a_playlist_opens_nothing(self):
+        self.write("a.wav", wav(noisy(1)))
+        self.write("concat:a.wav", wav(noisy(2)))
+        result = self.report("enhance concat:a.wav file:%d.flac")
+        self.assertEqual(result["files"][0]["frames"], 2 * RATE)
+        self.assertTrue(Path("file:%d.flac").exists())
+        self.refuses("enhance file:a.wav out.wav", "No such file")
+        self.write("list.wav", b"ffconcat version 1.0\nfile a.wav\n")
+        self.write(
+            "list.m3u8", b"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\na.wav\n#EXT-X-ENDLIST\n"
+        )
+        self.refuses(
+            "enhance list.wav list.m3u8 out", "concat, is a playlist", "hls, is a playlist"
+        )
+
+    def test_mode_and_owner_stay(self):
+        self.write("in.wav", wav(noisy(1)))
+        os.chmod("in.wav", 0o660)
+        if os.getuid() == 0:
+            os.chown("in.wav", 123, 456)
+        before = os.stat("in.wav")
+        self.quell("enhance in.wav out.mp3", umask=0o022)
+        self.quell("enhance --in-place in.wav", umask=0o022)
+        self.assertNotEqual(Path("in.wav").read_bytes(), wav(noisy(1)))
+        for after in map(os.stat, ("in.wav", "out.mp3")):
+            for field in ("st_mode", "st_uid", "st_gid"):
+                self.assertEqual(getattr(after, field), getattr(before, field))
 
     def test_bad_files_are_named_and_the_rest_goes_on(self):
         bad = {
@@ -109,14 +136,19 @@ class Enhance(CommandTest):
         self.quell("enhance in/a.wav in/a.wav --in-place")
         self.assertEqual(samples("in/a.wav"), samples("in/out/a.wav"))
 
-    def test_ctrl_c_leaves_nothing_behind(self):
-        os.mkfifo("in.wav")
-        process = subprocess.Popen([QUELL, "enhance", "in.wav", "out.wav"], stderr=subprocess.PIPE)
-        with open("in.wav", "wb", buffering=0) as pipe:
-            pipe.write(wav([], size=0x7FFFF000) + bytes(1 << 20))  # more than a pipe holds
-            process.send_signal(signal.SIGINT)
-        self.assertIn(b"interrupted", process.communicate()[1])
-        self.assertEqual((process.returncode, os.listdir()), (130, ["in.wav"]))
+    def test_a_pipe_gets_audio_before_the_input_ends_and_ctrl_c_ends_the_wait(self):
+        for output in ("-", "out.wav"):
+            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            with subprocess.Popen([QUELL, "enhance", "-", output], **pipes) as process:
+                # More than a pipe holds, so the command has started once this returns.
+                process.stdin.write(wav([], size=0x7FFFF000) + bytes(100_000))
+                process.stdin.flush()
+                if output == "-":
+                    self.assertEqual(len(process.stdout.read(99_000)), 99_000)
+                process.send_signal(signal.SIGINT)
+                self.assertEqual(process.wait(10), 130)
+                self.assertIn(b"interrupted", process.stderr.read())
+        self.assertEqual(os.listdir(), [])
 
     def test_a_terminal_gets_a_progress_bar(self):
         self.write("in.wav", wav(noisy(1)))
@@ -129,6 +161,8 @@ class Enhance(CommandTest):
         self.refuses("enhance a b --max-attenuation 99", "max-attenuation", "0 to 60", status=2)
         self.refuses("enhance a b --estimator best", "best", "imcra", status=2)
         self.refuses("enhance a b --preset loud", "loud", "li-2016")
+        self.refuses("enhance a b --codec h264", "no audio encoder", status=2)
+        self.refuses("enhance a b --bit-rate fast", "4k to", status=2)
 
     @unittest.skipUnless(os.getenv("QUELL_LAUNCH") and shutil.which("gst-launch-1.0"), "no element")
     def test_the_element_gives_the_same_samples(self):

@@ -1,4 +1,5 @@
 import os
+import resource
 import unittest
 from pathlib import Path
 
@@ -35,6 +36,44 @@ class Eval(CommandTest):
         self.assertEqual(self.report(line, "--metrics", "si_sdr")["si_sdr"], mmse["si_sdr"])
         self.assertRegex(self.quell(line).stdout, rf"mcra +\| +{mcra['log_err']:.2f} ")
         self.assert_picture("out.png")
+
+    def test_one_sentence_is_scored_at_every_snr(self):
+        line = "eval --clean clean/a.wav --noise noise.wav --snr 0,5,10,15 --metrics si_sdr"
+        rows = self.report(line)["systems"][0]["files"]
+        self.assertEqual(
+            [(row["noise"], row["snr"]) for row in rows],
+            [("noise.wav", snr) for snr in (0, 5, 10, 15)],
+        )
+        for row in rows:
+            self.assertAlmostEqual(row["si_sdr"], row["snr"], delta=0.3)
+        self.assertIn("a.wav + noise.wav at 15 dB", self.quell(line, "--per-file").stdout)
+
+    def test_a_lag_is_found_named_and_removed(self):
+        lags = [0, 1, 160, -160, 7000, -1000]
+        for lag in lags:
+            self.write(f"one/{lag}.wav", wav(speech(3)))
+            self.write(f"moved/{lag}.wav", wav([0] * lag + noisy(3)[max(-lag, 0) :]))
+        result = self.report("eval --clean one --enhanced moved --metrics si_sdr")
+        rows = {int(Path(row["path"]).stem): row for row in result["systems"][0]["files"]}
+        for lag in lags:
+            self.assertEqual(rows[lag]["lag_ms"], 1000 * lag / RATE)
+            self.assertAlmostEqual(rows[lag]["si_sdr"], rows[0]["si_sdr"], delta=0.3)
+        self.assertEqual(len(result["notes"]), len(lags) - 1)
+        self.assertIn("moved/160.wav: it is 20.00 ms late", "\n".join(result["notes"]))
+
+    def test_opus_is_scored_at_the_rate_of_its_partner(self):
+        self.quell("enhance clean/a.wav a.opus --bypass")
+        self.assertGreater(self.report("eval --clean clean/a.wav --enhanced a.opus")["si_sdr"], 20)
+
+    @unittest.skipIf(os.getenv("QUELL_SANITIZED"), "a sanitizer needs unlimited address space")
+    def test_running_out_of_memory_names_the_file(self):
+        self.write("long.wav", wav([], size=600_000_000))
+        os.truncate("long.wav", 44 + 600_000_000)
+        self.refuses(
+            "eval --clean long.wav --enhanced long.wav",
+            "long.wav: out of memory",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+        )
 
     def test_channels_are_averaged_and_a_silent_one_has_no_vote(self):
         for name, sound in [("c.wav", speech(2)), ("n.wav", noisy(2))]:

@@ -24,6 +24,7 @@ test('lab',
     dependencies: [quell_lab_dep, gtest_dep],
     override_options: test_options,
   ),
+  env: private_presets,
   suite: 'lab',
   timeout: 300,
 )
@@ -34,6 +35,9 @@ command_env = private_presets + {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
     meson.current_source_dir() / 'leaks.supp'),
 }
+if get_option('b_sanitize') != 'none'
+  command_env += {'QUELL_SANITIZED': '1'}
+endif
 command_needs = [quell_cli]
 # gst-launch-1.0 cannot load a plugin that was built with a sanitizer.
 if gst_audio_dep.found() and get_option('b_sanitize') == 'none'
@@ -45,7 +49,7 @@ if gst_audio_dep.found() and get_option('b_sanitize') == 'none'
   }
   command_needs += gstquell
 endif
-foreach name : ['enhance', 'eval', 'tune']
+foreach name : ['enhance', 'formats', 'keeps', 'headers', 'eval', 'tune']
   test('quell-' + name, find_program('python3'),
     args: files(name + '_test.py'),
     env: command_env,

@@ -64,7 +64,7 @@ TEST(Measures, MatchTheCheckValuesOnEveryTarget) {
       EXPECT_NEAR(scores[kLlr], check.llr, 2e-6);
       EXPECT_NEAR(scores[kItakuraSaito], check.itakura_saito, 2e-6);
       EXPECT_NEAR(scores[kWss], check.wss, 1e-4);
-      EXPECT_NEAR(scores[kStoi], check.stoi, 1e-5);
+      EXPECT_NEAR(scores[kStoi], check.stoi, 2e-5);  // the resamplers differ
     }
   });
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "lab/audio/writer.h"
+#include "lab/media/containers.h"
 #include "lab/message.h"
 
 namespace quell::lab {
@@ -31,7 +31,8 @@ void Collect(const fs::path& folder, std::vector<fs::path>& files, Remarks& rema
     if (path.filename().string().starts_with('.')) continue;
     if (entry.is_directory(status) && !entry.is_symlink(status)) {
       Collect(path, files, remarks);
-    } else if (!entry.is_other(status) && (HasAudioExtension(path) || AudioReader::IsAudio(path))) {
+    } else if (!entry.is_other(status) &&
+               (Container::Named(Extension(path)) != nullptr || Demuxer::IsMedia(path))) {
       files.push_back(path);
     } else {
       remarks.notes.push_back(path.string() + ": skipped, since it is not an audio file");
@@ -43,7 +44,7 @@ void Collect(const fs::path& folder, std::vector<fs::path>& files, Remarks& rema
 
 std::vector<fs::path> AudioFiles(const fs::path& path, Remarks& remarks) {
   std::error_code status;
-  if (!fs::is_directory(path, status)) {
+  if (path == kStandardStream || !fs::is_directory(path, status)) {
     if (status) throw FileError(path, status.message());
     return {path};
   }
@@ -102,7 +103,9 @@ std::vector<bool> ForEachFile(std::size_t count, Remarks& remarks,
   std::vector<bool> succeeded;
   for (const std::string& error : errors) {
     succeeded.push_back(error.empty());
-    if (!error.empty()) remarks.errors.push_back(error);
+    // Jobs on the same file follow each other.
+    if (error.empty() || (!remarks.errors.empty() && remarks.errors.back() == error)) continue;
+    remarks.errors.push_back(error);
   }
   return succeeded;
 }

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "lab/audio/reader.h"
+#include "lab/audio/recording.h"
 #include "lab/audio/resample.h"
 #include "lab/message.h"
 
@@ -43,8 +43,12 @@ MonoSound MonoSound::Load(const std::filesystem::path& path) {
   return sound;
 }
 
-Mixture::Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, double snr_db)
-    : clean(std::move(speech)), noise(clean.samples.size()), noisy(noise.size()) {
+Mixture::Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, double at_snr_db)
+    : clean(std::move(speech)),
+      noise(clean.samples.size()),
+      noisy(noise.size()),
+      noise_name(source.name),
+      snr_db(at_snr_db) {
   for (float& sample : noise) {
     if (offset >= source.samples.size()) offset = 0;
     sample = source.samples[offset++];
@@ -59,6 +63,11 @@ Mixture::Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, 
   }
 }
 
+Mixture::Mixture(MonoSound speech, Samples recorded)
+    : clean(std::move(speech)), noise(recorded.size()), noisy(recorded.begin(), recorded.end()) {
+  std::ranges::transform(noisy, clean.samples, noise.begin(), std::minus());
+}
+
 Mixer::Mixer(const std::filesystem::path& noise, std::vector<double> snrs_db, Remarks& remarks)
     : snrs_db_(std::move(snrs_db)) {
   for (const auto& file : AudioFiles(noise, remarks)) noises_.push_back(MonoSound::Load(file));
@@ -66,7 +75,7 @@ Mixer::Mixer(const std::filesystem::path& noise, std::vector<double> snrs_db, Re
 
 Mixture Mixer::Mix(MonoSound speech, std::size_t turn) {
   const MonoSound& noise = Noise(turn % noises_.size(), speech.rate);
-  // Each time the two lists come round together the SNRs move on by one, so all pairs come up.
+  // The SNRs shift by one after each common period of the two lists, so that all pairs come up.
   const std::size_t cycles = turn / std::lcm(noises_.size(), snrs_db_.size());
   const double snr_db = snrs_db_[(turn + cycles) % snrs_db_.size()];
   // Multiples of the golden ratio spread any number of stretches evenly.
@@ -75,6 +84,11 @@ Mixture Mixer::Mix(MonoSound speech, std::size_t turn) {
   const std::size_t room = size > speech.samples.size() ? size - speech.samples.size() : size;
   const auto offset = static_cast<std::size_t>(std::fmod(uses * std::numbers::phi, 1) * room);
   return {std::move(speech), noise, offset, snr_db};
+}
+
+std::size_t Mixer::TurnsPerSentence(std::size_t sentences) const {
+  if (sentences >= std::max(noises_.size(), snrs_db_.size())) return 1;
+  return (noises_.size() + sentences - 1) / sentences * snrs_db_.size();
 }
 
 const MonoSound& Mixer::Noise(std::size_t index, int rate) {
@@ -98,8 +112,9 @@ std::vector<MonoSound> CutAtPauses(const MonoSound& speech, std::size_t parts) {
     const std::size_t end =
         part == parts ? size : QuietestMoment(speech, even - leeway, even + leeway);
     const Samples piece = Samples(speech.samples).subspan(start, end - start);
-    if (!IsSilent(piece))
-      pieces.push_back({speech.name, speech.rate, {piece.begin(), piece.end()}});
+    if (!IsSilent(piece)) {
+      pieces.push_back({speech.name, speech.rate, {piece.begin(), piece.end()}, start});
+    }
     start = end;
   }
   return pieces;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <mutex>
 
@@ -20,16 +21,21 @@ struct MonoSound {
   std::string name;
   int rate;
   std::vector<float> samples;
+  std::size_t start = 0;  // of a piece, in the recording that it was cut from
 };
 
 struct Mixture {
   // Adds `source` from `offset` on, looped if need be, at an SNR over the whole length.
-  Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, double snr_db);
+  Mixture(MonoSound speech, const MonoSound& source, std::size_t offset, double at_snr_db);
+  // From a noisy recording of the speech, of the same length.
+  Mixture(MonoSound speech, Samples recorded);
 
   MonoSound clean;
   std::vector<float> noise;
   std::vector<float> noisy;
-  double noise_gain;  // by which `source` was scaled
+  double noise_gain = 1;  // by which `source` was scaled
+  std::string noise_name;
+  double snr_db = NAN;
 };
 
 // Deals noises, stretches of them and SNRs to sentences in turn, the same way on every run.
@@ -39,6 +45,9 @@ class Mixer {
 
   // The noise is resampled to the rate of the speech. Threads may call this at the same time.
   Mixture Mix(MonoSound speech, std::size_t turn);
+  // The turns that each of `sentences` must take so that no noise or SNR is left out: one, or for
+  // too few sentences enough that every pair of the two comes up.
+  std::size_t TurnsPerSentence(std::size_t sentences) const;
 
  private:
   const MonoSound& Noise(std::size_t index, int rate);

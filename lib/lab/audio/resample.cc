@@ -1,70 +1,45 @@
 #include "lab/audio/resample.h"
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 #include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <numeric>
+
+#include "lab/media/ffmpeg.h"
 
 namespace quell::lab {
-namespace {
-
-double BesselI0(double x) {
-  double sum = 1;
-  double term = 1;
-  for (int k = 1; term > 1e-12; ++k) {
-    term *= x * x / (4.0 * k * k);
-    sum += term;
-  }
-  return sum;
-}
-
-// The taps from the centre outwards. With their mirror image they add up to `gain`.
-std::vector<double> HalfLowPass(double cutoff, double gain) {
-  // Kaiser's design formulas.
-  constexpr double kRejectionDb = 60;
-  constexpr double kBeta = 0.1102 * (kRejectionDb - 8.7);
-  const int reach = static_cast<int>(std::ceil((kRejectionDb - 8) / (28.714 * cutoff / 10)));
-
-  std::vector<double> taps(reach + 1);
-  for (int n = 0; n <= reach; ++n) {
-    const double phase = 2 * std::numbers::pi * cutoff * n;
-    const double position = static_cast<double>(n) / reach;
-    taps[n] = (n == 0 ? 1 : std::sin(phase) / phase) *
-              BesselI0(kBeta * std::sqrt(1 - position * position));
-  }
-  const double sum = 2 * std::accumulate(taps.begin(), taps.end(), 0.0) - taps[0];
-  for (double& tap : taps) tap *= gain / sum;
-  return taps;
-}
-
-}  // namespace
 
 std::vector<float> Resample(Samples samples, int from_rate, int to_rate) {
   if (from_rate == to_rate) return {samples.begin(), samples.end()};
-  const long up = to_rate / std::gcd(from_rate, to_rate);
-  const long down = from_rate / std::gcd(from_rate, to_rate);
-  const std::vector<double> taps = HalfLowPass(0.5 / std::max(up, down), up);
-  const long reach = std::ssize(taps) - 1;
-  const long margin = reach / up + 1;
+  // Kaiser's design formulas for 60 dB. The length counts samples at the lower rate.
+  constexpr double kBeta = 0.1102 * (60 - 8.7);
+  constexpr int kLength = 73;
+  constexpr std::size_t kBlock = 1 << 14;
+  const auto check = [](int status) { return Check(status, "libswresample", "cannot resample"); };
 
-  // Output m weighs input n by tap |m * down - n * up|, which repeats every `up` outputs.
-  WeightedSums phases;
-  for (long m = 0; m < up; ++m) {
-    const long centre = m * down + margin * up;
-    const long first = (centre - reach + up - 1) / up;
-    std::vector<double> weights;
-    for (long n = first; n * up <= centre + reach; ++n) {
-      weights.push_back(taps[std::abs(centre - n * up)]);
-    }
-    phases.Add(static_cast<int>(first), weights);
+  AVChannelLayout mono = {};
+  av_channel_layout_default(&mono, 1);
+  SwrContext* made = nullptr;
+  check(swr_alloc_set_opts2(&made, &mono, AV_SAMPLE_FMT_FLTP, to_rate, &mono, AV_SAMPLE_FMT_FLTP,
+                            from_rate, 0, nullptr));
+  const Handle<SwrContext> resampler(made);
+  av_opt_set_int(made, "filter_size", kLength, 0);
+  av_opt_set_double(made, "cutoff", 1, 0);
+  av_opt_set_double(made, "kaiser_beta", kBeta, 0);
+  check(swr_init(made));
+
+  std::vector<float> output(av_rescale_rnd(std::ssize(samples), to_rate, from_rate, AV_ROUND_UP));
+  const std::vector<float> silence(kBlock);  // pushes the end out
+  for (std::size_t done = 0; done < output.size();) {
+    const Samples block =
+        samples.empty() ? silence : samples.first(std::min(kBlock, samples.size()));
+    if (!samples.empty()) samples = samples.subspan(block.size());
+    const auto* in = reinterpret_cast<const std::uint8_t*>(block.data());
+    auto* out = reinterpret_cast<std::uint8_t*>(&output[done]);
+    const auto room = static_cast<int>(std::min<std::size_t>(output.size() - done, INT_MAX / 8));
+    done += check(swr_convert(made, &out, room, &in, static_cast<int>(block.size())));
   }
-
-  const std::size_t periods = (samples.size() + down - 1) / down;
-  std::vector<float> padded(periods * down + 2 * margin + kVectorFloats);
-  std::copy(samples.begin(), samples.end(), padded.begin() + margin);
-  std::vector<float> output(periods * up);
-  phases.Apply(padded.data(), output.data(), periods, static_cast<int>(down));
-  output.resize((samples.size() * up + down - 1) / down);
   return output;
 }
 

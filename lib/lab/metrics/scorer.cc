@@ -11,9 +11,11 @@
 #include <csignal>
 #include <utility>
 
-#include "lab/audio/writer.h"
 #include "lab/jobs.h"
+#include "lab/media/pending_file.h"
+#include "lab/media/plain_wav.h"
 #include "lab/message.h"
+#include "lab/temporary_folder.h"
 
 namespace quell::lab {
 namespace {
@@ -24,31 +26,11 @@ constexpr std::size_t kLongestAnswer = 200;
 // After Ctrl-C, a scorer that hangs is not waited for any longer than this.
 constexpr int kSecondsOnceStopped = 5;
 
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    g_autoptr(GError) error = nullptr;
-    const g_autofree gchar* made = g_dir_make_tmp("quell-XXXXXX", &error);
-    if (made == nullptr) throw std::runtime_error(error->message);
-    path = made;
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
-void WriteWav(const fs::path& path, Samples samples, int rate, float scale) {
-  std::vector<std::int16_t> pcm(samples.size());
-  for (std::size_t i = 0; i < pcm.size(); ++i) {
-    pcm[i] = static_cast<std::int16_t>(std::min(std::lrint(samples[i] * scale), 32767L));
-  }
+void WriteWav(const fs::path& path, Samples samples, int rate, float gain) {
   unlink(path.c_str());  // replacing a file would make the file system write it out
-  AudioWriter writer(path, {0, rate, 1, int{SF_FORMAT_WAV} | SF_FORMAT_PCM_16, 0, 0});
-  writer.Write(pcm.data(), pcm.size());
-  writer.Commit();
+  PendingFile file(path);
+  file.Append(PlainWav(samples, rate, gain));
+  file.Commit();
 }
 
 }  // namespace
@@ -91,10 +73,10 @@ class Scorer::Process {
     for (const Samples samples : {pair.clean, pair.processed}) {
       for (const float sample : samples) peak = std::max(peak, std::abs(sample));
     }
-    const fs::path clean = folder_.path / "clean.wav";
-    const fs::path processed = folder_.path / "processed.wav";
-    WriteWav(clean, pair.clean, pair.rate, 32768 / peak);
-    WriteWav(processed, pair.processed, pair.rate, 32768 / peak);
+    const fs::path clean = folder_.path() / "clean.wav";
+    const fs::path processed = folder_.path() / "processed.wav";
+    WriteWav(clean, pair.clean, pair.rate, 1 / peak);
+    WriteWav(processed, pair.processed, pair.rate, 1 / peak);
     const std::string request = clean.string() + '\t' + processed.string() + '\n';
     send(socket_, request.data(), request.size(), MSG_NOSIGNAL);  // a failure shows in the answer
 

@@ -8,7 +8,7 @@
 #include <memory>
 #include <numbers>
 
-#include "lab/audio/writer.h"
+#include "lab/media/containers.h"
 #include "lab/message.h"
 
 namespace quell::lab {
@@ -45,14 +45,15 @@ std::uint32_t HeatColour(double share) {
 }
 
 // Multiples of 1, 2 or 5 times a power of ten; at most `most` steps.
-std::vector<double> Ticks(const Scale& scale, double most) {
+std::vector<Scale::Tick> Ticks(const Scale& scale, double most) {
+  if (!scale.ticks.empty()) return scale.ticks;
   const double least = (scale.max - scale.min) / most;
   if (!(least > 0)) return {};
   double step = std::pow(10, std::floor(std::log10(least)));
   step *= least > 5 * step ? 10 : least > 2 * step ? 5 : 2;
-  std::vector<double> ticks;
+  std::vector<Scale::Tick> ticks;
   for (long i = std::lround(std::ceil(scale.min / step)); i * step <= scale.max + step / 1e6; ++i) {
-    ticks.push_back(i * step);
+    ticks.push_back({i * step, i * step});
   }
   return ticks;
 }
@@ -132,9 +133,9 @@ class Painter {
 
   // `side` is -1 for labels left of `x`, and 1 for right.
   void UprightAxis(const Scale& scale, const Box& box, double x, double side) {
-    for (const double tick : Ticks(scale, box.height / 26)) {
+    for (const auto& [tick, label] : Ticks(scale, box.height / 26)) {
       Rule(x, box.Y(Share(scale, tick)), 4 * side, 0);
-      Text(Format("%g", tick), x + 7 * side, box.Y(Share(scale, tick)), side < 0 ? 1 : 0);
+      Text(Format("%g", label), x + 7 * side, box.Y(Share(scale, tick)), side < 0 ? 1 : 0);
     }
     Text(scale.label, x + 56 * side, box.Y(0.5), 0.5, true);
   }
@@ -142,9 +143,9 @@ class Painter {
   void Axes(const Panel& panel, const Box& box) {
     Rule(box.left, box.top, 0, box.height);
     Rule(box.left, box.Y(0), box.width, 0);
-    for (const double tick : Ticks(panel.x, 14)) {
+    for (const auto& [tick, label] : Ticks(panel.x, 14)) {
       Rule(box.X(Share(panel.x, tick)), box.Y(0), 0, 4);
-      Text(Format("%g", tick), box.X(Share(panel.x, tick)), box.Y(0) + 14, 0.5);
+      Text(Format("%g", label), box.X(Share(panel.x, tick)), box.Y(0) + 14, 0.5);
     }
     Text(panel.x.label, box.X(0.5), box.Y(0) + 33, 0.5);
     UprightAxis(panel.y, box, box.left, -1);
@@ -245,12 +246,13 @@ void Figure::Write(const std::vector<Panel>& panels) {
   const cairo_status_t status = cairo_surface_write_to_png_stream(
       surface.get(),
       [](void* file, const unsigned char* bytes, unsigned size) {
-        return static_cast<PendingFile*>(file)->Write(bytes, size) ? CAIRO_STATUS_SUCCESS
-                                                                   : CAIRO_STATUS_WRITE_ERROR;
+        return static_cast<PendingFile*>(file)->Append(AsText(bytes, size))
+                   ? CAIRO_STATUS_SUCCESS
+                   : CAIRO_STATUS_WRITE_ERROR;
       },
       &file_);
   file_.Check();
-  if (status != CAIRO_STATUS_SUCCESS) throw FileError(file_.path(), cairo_status_to_string(status));
+  if (status != CAIRO_STATUS_SUCCESS) throw FileError(file_.name(), cairo_status_to_string(status));
   file_.Commit();
 }
 

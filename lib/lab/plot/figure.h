@@ -4,14 +4,21 @@
 #include <string>
 #include <vector>
 
-#include "lab/audio/pending_file.h"
+#include "lab/media/pending_file.h"
 
 namespace quell::lab {
 
 struct Scale {
+  struct Tick {
+    double position;
+    double label;
+  };
+
   std::string label;
   double min;
   double max;
+  // Labelled ticks for an axis that is not linear in its unit; otherwise they are chosen.
+  std::vector<Tick> ticks = {};
 };
 
 struct Series {
