@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "lab/erb.h"
+
 namespace quell::lab {
 namespace {
 
@@ -21,10 +23,7 @@ constexpr double kMostDb = 60;
 
 int Hop(int rate) { return rate * 16 / 1000; }
 
-// Glasberg and Moore's scale, on which an auditory filter is one unit wide.
-double ErbRate(double hz) { return 21.4 * std::log10(1 + hz / 229); }
-
-// Triangles, one unit apart.
+// Triangular filters, one ERB apart.
 FilterBank AuditoryBank(int rate) {
   const int fft_size = static_cast<int>(std::bit_ceil(2U * Hop(rate)));
   std::vector<double> places(fft_size / 2 + 1);

@@ -1,14 +1,17 @@
 #include "lab/plot/panels.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
+#include "lab/erb.h"
 #include "lab/message.h"
 
 namespace quell::lab {
 namespace {
 
 constexpr std::size_t kMostColumns = 2048;
+constexpr int kRows = 220;
 constexpr unsigned kEstimatorColours[] = {0xd62728, 0x1f77b4, 0x2ca02c, 0xff9f1c,
                                           0x9467bd, 0x17becf, 0x8c564b};
 
@@ -23,6 +26,15 @@ Series Curve(Series series, std::span<const Tracking::Frame> frames,
         {frames[i].seconds, field == &Tracking::Frame::presence ? value : Db(value)});
   }
   return series;
+}
+
+// Linear in the ERB rate, so that speech fills the picture at any sample rate.
+Scale AuditoryScale(int rate) {
+  Scale scale = {"Frequency, kHz", 0, ErbRate(rate / 2.0)};
+  for (const double khz : {0.0, 0.2, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}) {
+    if (khz <= rate / 2000.0) scale.ticks.push_back({ErbRate(1000 * khz), khz});
+  }
+  return scale;
 }
 
 // The range of a curve, with room around it.
@@ -69,8 +81,22 @@ void Spectrogram::AddFrame() {
 }
 
 std::vector<float> Spectrogram::Decibels() const {
-  std::vector<float> levels = columns_;
-  for (float& level : levels) level = Db(level / frames_per_column_);
+  const std::size_t bins = framing_.bins();
+  // The bin that is nearest to a height, counted in rows.
+  const auto bin_at = [&](double row) {
+    const double hz = HzOfErbRate(ErbRate(framing_.rate / 2.0) * row / kRows);
+    return std::min<std::size_t>(std::lround(hz / framing_.bin_hz()), bins - 1);
+  };
+  std::vector<float> levels(columns_.size() / bins * kRows);
+  for (int row = 0; row < kRows; ++row) {
+    const std::size_t first = bin_at(row);
+    const std::size_t count = std::max<std::size_t>(bin_at(row + 1) - first, 1);
+    for (std::size_t column = 0; column < columns_.size() / bins; ++column) {
+      const float* powers = &columns_[column * bins + first];
+      levels[column * kRows + row] =
+          Db(std::reduce(powers, powers + count) / (count * frames_per_column_));
+    }
+  }
   return levels;
 }
 
@@ -81,9 +107,8 @@ double Spectrogram::PeakDb() const {
 Panel Spectrogram::ToPanel(std::string title, double peak_db) const {
   return {.title = std::move(title),
           .x = {"Time, s", 0, frames_ * framing_.hop_seconds()},
-          .y = {"Frequency, kHz", 0, framing_.rate / 2000.0},
-          .heat_map =
-              HeatMap{{"Power density, dB", peak_db - 80, peak_db}, framing_.bins(), Decibels()}};
+          .y = AuditoryScale(framing_.rate),
+          .heat_map = HeatMap{{"Power density, dB", peak_db - 80, peak_db}, kRows, Decibels()}};
 }
 
 std::vector<Panel> TrackingPanels(std::span<const NamedTracking> estimators) {

@@ -13,8 +13,8 @@ class Spectrogram {
   explicit Spectrogram(int rate);
 
   Spectrogram& Add(Samples samples);
-  // In dB, where white noise at 0 dBFS is 0, with the colours spread over the 80 dB below
-  // `peak_db`.
+  // On an auditory frequency axis. In dB, where white noise at 0 dBFS is 0, with the colours spread
+  // over the 80 dB below `peak_db`.
   Panel ToPanel(std::string title, double peak_db) const;
   double PeakDb() const;
 
