@@ -137,6 +137,21 @@ TEST(Parameters, TheDefaultOnesApplyToTheEstimator) {
   EXPECT_EQ(DefaultAxes(kImcra).size(), 5U);
 }
 
+TEST(Parameters, TheDefaultRangesHoldTheEstimatorsDefaultsAndTheStart) {
+  for (const Choice& choice : Describe(Setting::kEstimator).choices) {
+    const Settings defaults = Settings().Parse("estimator", choice.name);
+    const Settings start =
+        Settings(defaults).Parse("snr-smoothing", "0.995").Parse("noise-offset", "-11");
+    for (const Axis& axis : DefaultAxes(start)) {
+      for (const Settings& settings : {defaults, start}) {
+        const double value = settings.Resolved().Get(axis.setting);
+        EXPECT_TRUE(axis.low <= value && value <= axis.high)
+            << choice.name << ' ' << Describe(axis.setting).name;
+      }
+    }
+  }
+}
+
 TEST(Parameters, TakeARangeAndRefuseWhatCannotBeSearched) {
   const auto parse = [](std::vector<std::string> texts) { return ParseAxes(texts, kImcra); };
   const Axis axis = parse({"noise-offset=-3:4.5"}).front();

@@ -32,6 +32,16 @@ class Tune(CommandTest):
         used = self.report("eval --clean clean --noise noise.wav --snr 5 --preset room")
         self.assertEqual(used["systems"][1]["settings"], result["settings"])
 
+    def test_it_takes_pairs_and_searches_around_the_defaults_of_the_default_estimator(self):
+        for seed in range(3):
+            self.write(f"pairs/{seed}.wav", wav([0] * 80 + noisy(1.5, seed=seed)))
+        result = self.report("tune --clean clean --noisy pairs --name room --max-evaluations 30")
+        self.assertGreater(result["searched"]["after"], result["searched"]["before"])
+        aligned = self.report("eval --clean clean/0.wav --enhanced pairs/0.wav")["fidelity"]
+        self.assertAlmostEqual(result["searched"]["unprocessed"], aligned, delta=1)
+        self.assertIn("10.00 ms late", result["notes"][0])
+        self.refuses("tune --clean clean --name room", "--noisy", status=2)
+
     def test_the_searches_agree_and_the_plot_changes_nothing(self):
         line = f"{TUNE} --parameters noise-offset --search"
         grid, *others = (self.report(f"{line} {name}") for name in ("grid", "jeon", "fast"))

@@ -8,7 +8,8 @@ namespace {
 using enum Setting;
 
 constexpr std::size_t kJeonCount = 5;
-constexpr std::size_t kDefaultCount = 8;
+// Above 0, which stands for the estimator's default.
+constexpr double kLeastSmoothing = 0.01;
 
 // Other settings are searched over all their range.
 constexpr Axis kUsualAxes[] = {
@@ -22,6 +23,27 @@ bool HasEffect(Setting setting, const Settings& settings) {
   return Applies(setting, settings.Get<Estimator>(kEstimator));
 }
 
+// A network decides from its own memory, and a tracker from smoothed statistics.
+bool IsTracker(Estimator estimator) {
+  using enum Estimator;
+  constexpr Estimator kTrackers[] = {kRegional, kImcra, kMcra, kMinimumStatistics, kMmse, kSppMmse};
+  return std::ranges::count(kTrackers, estimator) > 0;
+}
+
+// The usual range, widened to hold both the starting value and the estimator's default.
+Axis UsualAxis(Setting setting, const Settings& start) {
+  const SettingInfo& info = Describe(setting);
+  const Axis* usual = std::ranges::find(kUsualAxes, setting, &Axis::setting);
+  Axis axis = usual != std::end(kUsualAxes) ? *usual : Axis{setting, info.min, info.max};
+  const bool is_smoothing = info.max < 1;
+  if (is_smoothing && !IsTracker(start.Get<Estimator>(kEstimator))) axis.low = kLeastSmoothing;
+  for (const Settings& settings : {start, Settings(start).Set(setting, info.default_value)}) {
+    axis.low = std::min(axis.low, settings.Resolved().Get(setting));
+    axis.high = std::max(axis.high, settings.Resolved().Get(setting));
+  }
+  return axis;
+}
+
 Axis ParseAxis(const std::string& text, const Settings& settings) {
   const std::size_t equals = text.find('=');
   const SettingInfo& info = Describe(text.substr(0, equals));
@@ -30,10 +52,7 @@ Axis ParseAxis(const std::string& text, const Settings& settings) {
   };
   if (info.type != SettingType::kNumber) throw refuse("it is not a number");
   if (!HasEffect(info.id, settings)) throw refuse(settings.Text(kEstimator) + " ignores it");
-  if (equals == std::string::npos) {
-    const Axis* usual = std::ranges::find(kUsualAxes, info.id, &Axis::setting);
-    return usual != std::end(kUsualAxes) ? *usual : Axis{info.id, info.min, info.max};
-  }
+  if (equals == std::string::npos) return UsualAxis(info.id, settings);
 
   const std::size_t colon = text.find(':', equals);
   if (colon == std::string::npos) throw refuse("a range is written NAME=LOW:HIGH");
@@ -52,9 +71,20 @@ Axis ParseAxis(const std::string& text, const Settings& settings) {
 std::vector<Axis> JeonAxes() { return {kUsualAxes, kUsualAxes + kJeonCount}; }
 
 std::vector<Axis> DefaultAxes(const Settings& settings) {
-  if (settings.Get<Estimator>(kEstimator) == Estimator::kImcra) return JeonAxes();
-  std::vector<Axis> axes(kUsualAxes, kUsualAxes + kDefaultCount);
-  std::erase_if(axes, [&](const Axis& axis) { return !HasEffect(axis.setting, settings); });
+  const auto estimator = settings.Get<Estimator>(kEstimator);
+  std::vector<Setting> chosen = {kNoiseOffset, kMaxAttenuation, kLowCut, kNoiseSmoothing,
+                                 kSnrSmoothing};
+  if (estimator == Estimator::kImcra) {
+    chosen.clear();
+    for (const Axis& axis : JeonAxes()) chosen.push_back(axis.setting);
+  } else if (IsTracker(estimator)) {
+    chosen = {kNoiseSmoothing, kSnrSmoothing, kSpectrumSmoothing,
+              kRegionalLow,    kRegionalHigh, kNoiseOffset};
+  }
+  std::vector<Axis> axes;
+  for (const Setting setting : chosen) {
+    if (HasEffect(setting, settings)) axes.push_back(UsualAxis(setting, settings));
+  }
   return axes;
 }
 

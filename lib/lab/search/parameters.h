@@ -9,7 +9,8 @@ namespace quell::lab {
 // Jeon et al.'s five, in the order of their Table 1 and with their ranges.
 std::vector<Axis> JeonAxes();
 
-// The constants that the estimator uses, and for all but imcra `noise-offset`.
+// For a tracker its constants and, but for imcra, `noise-offset`. For a network also the settings
+// that shape its gains. Each range holds the value in `settings` and the estimator's default.
 std::vector<Axis> DefaultAxes(const Settings& settings);
 
 // Each text is NAME or NAME=LOW:HIGH. What cannot be searched with `settings` throws.
