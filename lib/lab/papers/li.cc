@@ -14,6 +14,7 @@ namespace {
 constexpr double kSpeechSeconds = 300;
 constexpr double kCycleSeconds = 44;
 constexpr std::size_t kSnrCount = std::size(kPaperSnrsDb);
+constexpr std::size_t kImcra = 0;
 constexpr std::size_t kRegional = 2;
 constexpr std::size_t kPlottedCell = kSnrCount + 2;  // non-stationary white noise at 10 dB
 
@@ -39,13 +40,18 @@ using ByAblation = std::array<double, std::size(kAblations)>;
 
 Framing PaperFraming() { return Framing::Symmetric(kPaperRate, Window::kHamming, 512, 256); }
 
-// Each tracker has its own paper's constants, as time constants. All feed MMSE-STSA, with a
-// decision-directed SNR at 0.98.
-Tuning PaperTuning(std::size_t estimator) {
+// A tracker with its own paper's constants, as time constants.
+Tuning TrackerTuning(std::size_t estimator) {
   const PresetFile presets = PresetFile::BuiltIn();
-  Settings settings = presets.Read(estimator == 0 ? "imcra-2003" : "li-2016");
+  Settings settings = presets.Read(estimator == kImcra ? "imcra-2003" : "li-2016");
   settings.Parse("estimator", LiExperiment::kEstimators[estimator]);  // mmse smooths at 0.8 too
-  Tuning tuning(settings.Set(Setting::kGainRule, GainRule::kStsa), PaperFraming());
+  return {settings.Set(Setting::kGainRule, GainRule::kStsa), PaperFraming()};
+}
+
+// The paper's gain: MMSE-STSA with a decision-directed SNR at 0.98. IMCRA takes its own alpha from
+// the same setting, so tracking is never measured with this.
+Tuning GainTuning(std::size_t estimator) {
+  Tuning tuning = TrackerTuning(estimator);
   tuning.snr_smoothing = 0.98F;
   return tuning;
 }
@@ -124,8 +130,9 @@ LiExperiment ReproduceLi(const std::filesystem::path& speech, const std::filesys
     const Mixture mixture(clean, source.sound, 0, cell.snr_db);
     for (std::size_t e = 0; e < traces.size(); ++e) {
       ThrowIfStopped();
-      Tracking tracking(mixture, PaperFraming(), PaperTuning(e), source.variance);
-      const SegmentalSnr snr({clean.samples, tracking.enhanced, kPaperRate});
+      Tracking tracking(mixture, PaperFraming(), TrackerTuning(e), source.variance);
+      const std::vector<float> enhanced = Suppress(mixture, PaperFraming(), GainTuning(e));
+      const SegmentalSnr snr({clean.samples, enhanced, kPaperRate});
       cell.log_err[e] = tracking.log_err;
       cell.true_log_err[e] = tracking.true_log_err;
       cell.seg_snr[e] = snr.all_frames;
@@ -134,7 +141,7 @@ LiExperiment ReproduceLi(const std::filesystem::path& speech, const std::filesys
     }
     ablated[index][0] = cell.log_err[kRegional];
     for (std::size_t a = 1; a < std::size(kAblations); ++a) {
-      Tuning tuning = PaperTuning(kRegional);
+      Tuning tuning = TrackerTuning(kRegional);
       tuning.regional_features[a - 1] = false;
       ablated[index][a] = Tracking(mixture, PaperFraming(), tuning).log_err;
     }
