@@ -163,12 +163,17 @@ TEST_F(Presets, ADamagedUsersFileAffectsOnlyItsOwnPresets) {
 }
 
 TEST_F(Presets, SavingAgainKeepsThePlaceTheCommentsAndTheLineEndings) {
-  for (const std::string end : {"\n", "\r\n"}) {
-    const auto start = [&](const char* attenuation) {
-      return "# about a" + end + "[a]" + end + "# the fan" + end +
-             "max-attenuation = " + attenuation + "  # enough" + end + "_meta/author=me" + end;
+  for (const char* ending : {"\n", "\r\n"}) {
+    const auto lines = [ending](const std::string& text) {
+      g_autoptr(GString) converted = g_string_new(text.c_str());
+      g_string_replace(converted, "\n", ending, 0);
+      return std::string(converted->str);
     };
-    const std::string rest = end + "# about b" + end + "[b]" + end + "low-cut = 3" + end;
+    const auto start = [&](const std::string& db) {
+      return lines("# about a\n[a]\n# the fan\nmax-attenuation = " + db +
+                   "  # enough\n_meta/by=me\n");
+    };
+    const std::string rest = lines("\n# about b\n[b]\nlow-cut = 3\n");
     Write(start("12") + rest);
     SavePreset({"a", ""}, Attenuating(7), file_);
     EXPECT_EQ(LoadPreset("a", file_), Attenuating(7));

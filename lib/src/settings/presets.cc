@@ -82,7 +82,7 @@ class Sources {
 };
 
 // For reading. A file that is to be edited need not exist yet.
-const fs::path& Existing(const fs::path& file) {
+fs::path Existing(const fs::path& file) {
   std::error_code status;
   if (!file.empty() && !fs::exists(file, status)) {
     throw Error(Status::kBadPreset, file.string() + ": there is no such preset file");
