@@ -22,6 +22,9 @@ pkgconfig = import('pkgconfig')
 prefix = get_option('prefix')
 libquell_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
 
+plugin_license_arg = '-DQUELL_PLUGIN_LICENSE="@0@"'.format(
+  get_option('fft') == 'fftw' ? 'GPL' : 'LGPL')
+
 subdir('lib')
 subdir('gst')
 subdir('tests')

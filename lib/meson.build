@@ -1,4 +1,5 @@
 subdir('src')
+subdir('ladspa')
 subdir('lab')
 subdir('cli')
 subdir('training')

@@ -6,8 +6,19 @@ endif
 # Test code is not worth optimising; the library under test is.
 test_options = ['optimization=0']
 
+python = find_program('python3')
+dl_dep = cpp.find_library('dl', required: false)
+# The system's programs have no sanitizer run time, and cannot load a static library.
+system_can_load = get_option('default_library') != 'static' and get_option('b_sanitize') == 'none'
+
 subdir('unit')
 subdir('lab')
+subdir('host')
+subdir('compatibility')
+
+if has_ladspa
+  subdir('ladspa')
+endif
 
 if gst_audio_dep.found()
   subdir('element')

@@ -1,3 +1,4 @@
+# The examples are as release 0.1.0 had them, and so show that its programs still build and run.
 examples = [
   executable('audio_callback', 'audio_callback.c',
     dependencies: [quell_dep, cpp.find_library('m')],
@@ -6,9 +7,7 @@ examples = [
   executable('live_call', 'live_call.c', dependencies: gst_audio_dep),
 ]
 
-# These load the plugin into the system's programs, which have no sanitizer run time.
-if get_option('default_library') != 'static' and get_option('b_sanitize') == 'none'
-  python = find_program('python3')
+if system_can_load
   options = {
     'depends': [examples, gstquell],
     'env': {

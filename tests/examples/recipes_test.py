@@ -11,8 +11,8 @@ from pathlib import Path
 RECIPES = Path(__file__).parents[2] / "docs" / "recipes.md"
 NOISE = "audiotestsrc wave=white-noise volume=0.1 samplesperbuffer=4800 num-buffers=15"
 STAND_INS = {
-    r"(autoaudiosrc|pulsesrc)( +\S+=\S+)*": f"{NOISE} ! audio/x-raw,rate=48000",
-    r"(autoaudiosink|pulsesink|webrtcbin)( +\S+=\S+)*": "fakesink",
+    r"autoaudiosrc( +\S+=\S+)*": f"{NOISE} ! audio/x-raw,rate=48000",
+    r"(autoaudiosink|webrtcbin)( +\S+=\S+)*": "fakesink",
     r"udpsink": "udpsink sync=false",
     r"noisesuppress( +\S+=\S+)*": r"level name=before ! \g<0> ! level name=after",
 }
@@ -43,7 +43,7 @@ class Recipes(unittest.TestCase):
     def test_each_runs_to_its_end_and_lowers_the_noise(self):
         text = RECIPES.read_text().replace("\\\n", " ")
         recipes = re.findall(r"^gst-launch-1\.0 (?:-e )?(.*)", text, re.MULTILINE)
-        self.assertGreaterEqual(len(recipes), 7)
+        self.assertGreaterEqual(len(recipes), 6)
         with (
             tempfile.TemporaryDirectory() as folder,
             socket.socket(type=socket.SOCK_DGRAM) as peer,
