@@ -1,5 +1,6 @@
 subdir('src')
 subdir('ladspa')
+subdir('python')
 subdir('lab')
 subdir('cli')
 subdir('training')

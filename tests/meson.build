@@ -20,6 +20,10 @@ if has_ladspa
   subdir('ladspa')
 endif
 
+if has_python_package and get_option('b_sanitize') == 'none'
+  subdir('python')
+endif
+
 if gst_audio_dep.found()
   subdir('element')
   subdir('examples')
