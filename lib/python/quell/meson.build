@@ -2,6 +2,7 @@ python_module = package_python.extension_module('_native', '_native.cc',
   dependencies: [quell_dep, package_python_dep],
   link_args: '-Wl,--exclude-libs,ALL',  # a wheel's static copy of the library stays private
   install: true,
+  install_tag: 'python-runtime',
   install_rpath: get_option('default_library') == 'static' ? '' : libquell_rpath,
   subdir: 'quell',
 )
