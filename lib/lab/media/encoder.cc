@@ -15,6 +15,9 @@ namespace {
 
 constexpr char kFailure[] = "cannot encode";
 constexpr int kVorbisQuality = 6;
+// In b/s for each channel. From here on, FFmpeg's fast AAC coder keeps speech closer to its source
+// than the default one does, in a third of the time.
+constexpr std::int64_t kLeastFastAacRate = 48'000;
 
 // For depths that have no sample type of their own: an encoder drops the lower bits unrounded.
 void RoundTo(int bits, std::span<float> samples) {
@@ -63,6 +66,10 @@ void Encoder::Open(const Encoding& encoding) {
   const auto set = [&](const char* option, const char* value) {
     av_opt_set(&codec, option, value, AV_OPT_SEARCH_CHILDREN);
   };
+  if (codec.codec_id == AV_CODEC_ID_AAC &&
+      codec.bit_rate >= kLeastFastAacRate * format_.channels()) {
+    set("aac_coder", "fast");
+  }
   if (codec.codec_id == AV_CODEC_ID_MP3 && encoding.variable_rate) set("abr", "1");
   if (codec.codec_id == AV_CODEC_ID_OPUS && format_.layout.order != AV_CHANNEL_ORDER_NATIVE) {
     set("mapping_family", "255");
