@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <random>
 
+#include "lab/audio/lag.h"
 #include "lab/audio/resample.h"
 #include "lab/metrics/fidelity.h"
 #include "lab/metrics/scores.h"
@@ -186,6 +188,18 @@ TEST(CutAtPauses, LosesNothingAndCutsWhereItIsQuiet) {
     joined = test::Concat(joined, piece.samples);
   }
   EXPECT_EQ(joined, speech.samples);
+}
+
+TEST(FindLag, FindsAnyLagUpToASecondAtAnyRateAndNoneBetweenStrangers) {
+  std::mt19937 random(1);
+  for (const int rate : {8000, 44100, 192000}) {
+    const Signal sound = WhiteNoise(4, rate, -20);
+    const Samples reference = Samples(sound).subspan(rate, 2 * rate);
+    for (const int lag : {0, rate, -rate, static_cast<int>(random() % rate)}) {
+      EXPECT_EQ(FindLag(reference, Samples(sound).subspan(rate - lag, 2 * rate), rate), lag);
+    }
+    EXPECT_EQ(FindLag(reference, Signal(sound.rbegin(), sound.rend()), rate), 0);
+  }
 }
 
 TEST(Resample, KeepsATonesLevelAndPhase) {

@@ -1,17 +1,13 @@
 #include "lab/audio/lag.h"
 
-extern "C" {
-#include <libavutil/tx.h>
-}
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <complex>
-#include <memory>
 #include <numeric>
 
 #include "lab/message.h"
+#include "spectral/fft.h"
 
 namespace quell::lab {
 namespace {
@@ -25,29 +21,12 @@ constexpr double kLengthSlackSeconds = 0.2;
 
 using Spectrum = AlignedVector<std::complex<float>>;
 
-// Unnormalised and forward.
-class ComplexFft {
- public:
-  explicit ComplexFft(long size) {
-    const float scale = 1;
-    if (av_tx_init(&context_, &run_, AV_TX_FLOAT_FFT, 0, static_cast<int>(size), &scale, 0) < 0) {
-      throw std::bad_alloc();
-    }
-  }
-  ComplexFft(const ComplexFft&) = delete;
-  ComplexFft& operator=(const ComplexFft&) = delete;
-  ~ComplexFft() { av_tx_uninit(&context_); }
-
-  Spectrum operator()(Spectrum& input) const {
-    Spectrum output(input.size());
-    run_(context_, output.data(), input.data(), sizeof input[0]);
-    return output;
-  }
-
- private:
-  AVTXContext* context_ = nullptr;
-  av_tx_fn run_ = nullptr;
-};
+Spectrum Transform(const Fft& fft, const Spectrum& input) {
+  Spectrum output(input.size());
+  fft.Forward(reinterpret_cast<const float*>(input.data()),
+              reinterpret_cast<float*>(output.data()));
+  return output;
+}
 
 double Energy(Samples samples) {
   return std::transform_reduce(samples.begin(), samples.end(), samples.begin(), 0.0);
@@ -94,13 +73,13 @@ long FindLag(Samples reference, Samples other, int rate) {
   std::ranges::copy(excerpt, both.begin());
   long position = std::max(reach - start, 0L);
   for (const float sample : beside(-reach, length + 2 * reach)) both[position++].imag(sample);
-  const ComplexFft fft(size);
-  const Spectrum spectrum = fft(both);
+  const Fft fft(static_cast<int>(size));
+  const Spectrum spectrum = Transform(fft, both);
   for (long k = 0; k < size; ++k) {
     const std::complex<float> mirror = std::conj(spectrum[(size - k) % size]);
     both[k] = (spectrum[k] + mirror) * std::conj(spectrum[k] - mirror) / (4.0F * size);
   }
-  const Spectrum correlation = fft(both);
+  const Spectrum correlation = Transform(fft, both);
 
   const auto strength = [&](long lag) { return std::abs(correlation[reach + lag].imag()); };
   long best = 0;
