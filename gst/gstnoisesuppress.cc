@@ -52,7 +52,7 @@ GstFlowReturn PostingErrors(gpointer element, Step step) {
   }
 }
 
-// The source pad still has the old caps here, so the held audio can leave under them.
+// The source pad still has the old caps here, so the held audio is drained in the old format.
 gboolean Setup(GstAudioFilter* filter, const GstAudioInfo* info) {
   return PostingErrors(filter, [info](Stream& stream) {
            stream.Finish();
@@ -123,7 +123,7 @@ void AddOwnLatency(GstBaseTransform* transform, GstQuery* query) {
 
 gboolean Query(GstBaseTransform* transform, GstPadDirection direction, GstQuery* query) {
   if (direction == GST_PAD_SRC && GST_QUERY_TYPE(query) == GST_QUERY_SCHEDULING) {
-    // Each sample depends on those before it, so ranges cannot be pulled at will.
+    // Each sample depends on those before it, so pull mode is not possible.
     gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
     return TRUE;
   }

@@ -29,7 +29,7 @@ std::optional<SampleType> LibraryType(GstAudioFormat format) {
   }
 }
 
-// Packing drops the low bits. Half a step added first, short of overflow, makes that round.
+// Packing truncates. Adding half an LSB first, with saturation, makes it round.
 void AddHalfStep(std::span<std::int32_t> samples, int depth) {
   const std::int32_t half_step = 1 << (31 - depth);
   const std::int32_t ceiling = std::numeric_limits<std::int32_t>::max() - half_step;

@@ -6,9 +6,9 @@
 namespace quell::gst {
 namespace {
 
-// The default `alignment-threshold` of audio sinks: they too play anything nearer without a break.
+// The default `alignment-threshold` of audio sinks: they too treat less than this as jitter.
 constexpr GstClockTimeDiff kLargestJitter = 40 * GST_MSECOND;
-// By this much two roundings of one instant may differ.
+// The rounding error between two timestamps of the same sample.
 constexpr GstClockTimeDiff kRounding = 1 * GST_NSECOND;
 
 GstClockTimeDiff Distance(GstClockTime a, GstClockTime b) { return std::abs(GST_CLOCK_DIFF(a, b)); }
@@ -48,7 +48,7 @@ void Timeline::Leave(GstBuffer* output, std::size_t frames) {
   GST_BUFFER_DTS(output) = GST_CLOCK_TIME_NONE;
   if (!anchors_.empty() && anchors_.front().frame <= left_) {
     const GstClockTime start = TimeFrom(anchors_.front(), left_);
-    // Output is cut at other places than input, so jitter alone could make it step back.
+    // Output and input buffers have different boundaries, so jitter could make the PTS go back.
     last_output_pts_ = std::max(start, last_output_pts_);
     GST_BUFFER_PTS(output) = last_output_pts_;
     GST_BUFFER_DURATION(output) = TimeFrom(anchors_.front(), left_ + frames) - start;

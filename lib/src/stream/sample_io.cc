@@ -167,11 +167,12 @@ void ExportStereo(const float* left, const float* right, int frames, SampleType 
   });
 }
 
-// More channels go four at a time through `quads`, where vectors can split them. The last four
-// may reach into the next frame; the rows that they lack are the last channel's again.
+// More than two channels are gathered in groups of four into `quads`, which vector loads can
+// de-interleave. An incomplete last group reads into the next frame, and its spare lanes go to the
+// last channel's row.
 constexpr int kQuad = 4;
 
-// Whole vectors are moved, so a row is written up to one past `frames`.
+// Whole vectors are moved, so a row is written up to one vector past `frames`.
 void Deinterleave(const float* from, int channels, int frames, Rows& rows, int position,
                   float* quads) {
   for (int first = 0; first < channels; first += kQuad) {
@@ -186,14 +187,14 @@ void Deinterleave(const float* from, int channels, int frames, Rows& rows, int p
     for (int n = 0; n < frames; n += kLanes) {
       V split[kQuad];
       hn::LoadInterleaved4(kFloats, quads + n * kQuad, split[0], split[1], split[2], split[3]);
-      // Backwards, so that the last channel's own samples come last.
+      // Backwards, so that the last channel's samples overwrite the spare lanes.
       for (int index = kQuad - 1; index >= 0; --index) Write(split[index], to[index] + n);
     }
   }
 }
 
 void Interleave(const Rows& rows, int position, int channels, int frames, float* to, float* quads) {
-  // Backwards, so that what reaches into the next frame is overwritten.
+  // Backwards, so that the first group overwrites the last group's spare lanes.
   for (int first = (channels - 1) / kQuad * kQuad; first >= 0; first -= kQuad) {
     const auto row = [&](int index) {
       return rows[std::min(first + index, channels - 1)] + position;
