@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "simd/float_mode.h"
+#include "spectral/periodogram.h"
 #include "stream/engine.h"
 
 namespace quell::lab {
@@ -25,7 +26,7 @@ std::vector<std::vector<float>> Run(Engine& engine, std::span<const std::vector<
 
   const AudioBlock block = AudioBlock::Planar(planes.data(), frames);
   for (std::size_t done = 0; done < frames;) {
-    done += engine.Advance(block, done);
+    done += engine.Advance(InputBlock::Of(block), block, done);
     if (done % engine.framing().hop == 0) after_hop(done);
   }
   for (float*& plane : planes) plane += frames;
@@ -38,8 +39,7 @@ std::vector<std::vector<float>> Run(Engine& engine, std::span<const std::vector<
 class SmoothedPeriodogram {
  public:
   explicit SmoothedPeriodogram(const Framing& framing)
-      : stft_(framing),
-        spectrum_(framing.bins()),
+      : periodogram_(framing),
         frame_(1, framing.length),
         smoothed_(1, framing.bins()),
         steady_alpha_(Rescale(0.85, 16, framing)) {}
@@ -47,9 +47,10 @@ class SmoothedPeriodogram {
   // Null for digital silence.
   const float* Update(const float* frame) {
     std::copy_n(frame, frame_.size(), frame_[0]);
-    if (!stft_.Analyze(frame_[0], spectrum_)) return nullptr;
+    const Spectrum* spectrum = periodogram_.Of(frame_[0]);
+    if (spectrum == nullptr) return nullptr;
     const float alpha = std::exchange(alpha_, steady_alpha_);
-    const float* power = spectrum_.power;
+    const ConstRow power = spectrum->power;
     float* smoothed = smoothed_[0];
     for (int k = 0; k < smoothed_.size(); ++k) {
       smoothed[k] = alpha * smoothed[k] + (1 - alpha) * power[k];
@@ -58,12 +59,27 @@ class SmoothedPeriodogram {
   }
 
  private:
-  Stft stft_;
-  OwnWorkspace spectrum_;
+  Periodogram periodogram_;
   Rows frame_;
   Rows smoothed_;
   float steady_alpha_;
   float alpha_ = 0;
+};
+
+// Keeps what `Tracking` needs of the last frame that was not silent.
+struct LastFrame : FrameObserver {
+  LastFrame(int bins, int probe_bin) : noise(1, bins), probe(probe_bin) {}
+
+  void Observe(const Frame& frame) override {
+    noise.Copy(0, frame.noise.data());
+    power = frame.power[probe];
+    presence = frame.presence[probe];
+  }
+
+  Rows noise;
+  int probe;
+  float power = 0;
+  float presence = 0;
 };
 
 }  // namespace
@@ -90,7 +106,8 @@ Tracking::Tracking(const Mixture& mixture, const Framing& framing, const Tuning&
   const auto mean = [&](const float* power) { return std::reduce(power, power + bins) / bins; };
   const ScopedFloatMode float_mode;
   Engine engine(framing, tuning);
-  const Workspace last_frame = engine.KeepFrames();
+  LastFrame last(bins, probe);
+  engine.set_observer(&last);
   SmoothedPeriodogram smoother(framing);
   Rows truth(1, bins);
   double sum = 0;
@@ -100,7 +117,7 @@ Tracking::Tracking(const Mixture& mixture, const Framing& framing, const Tuning&
     if (std::cmp_less(end, framing.length)) return;
     const float* reference = smoother.Update(&mixture.noise[end - framing.length]);
     if (reference == nullptr) return;
-    const float* estimate = engine.chain(0).noise();
+    const float* estimate = last.noise[0];
     const std::size_t centre = end - framing.length / 2;
     sum += MeanDistanceDb(reference, estimate, bins);
     if (!variance.empty()) {
@@ -108,8 +125,7 @@ Tracking::Tracking(const Mixture& mixture, const Framing& framing, const Tuning&
       true_sum += MeanDistanceDb(truth[0], estimate, bins);
     }
     frames.push_back({static_cast<float>(centre) / framing.rate, mean(reference), mean(estimate),
-                      last_frame.power[probe], reference[probe], estimate[probe],
-                      last_frame.presence[probe]});
+                      last.power, reference[probe], estimate[probe], last.presence});
   };
   enhanced = std::move(Run(engine, {&mixture.noisy, 1}, compare).front());
   if (frames.empty()) return;

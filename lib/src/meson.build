@@ -11,11 +11,13 @@ endif
 
 core_sources = files(
   'c_api.cc',
+  'denoise/classical.cc',
+  'denoise/denoiser.cc',
+  'denoise/learned.cc',
+  'denoise/link.cc',
+  'denoise/meter.cc',
+  'denoise/voice_detector.cc',
   'estimators/imcra.cc',
-  'estimators/learned/bands.cc',
-  'estimators/learned/features.cc',
-  'estimators/learned/learned.cc',
-  'estimators/learned/network.cc',
   'estimators/mcra.cc',
   'estimators/minimum_statistics.cc',
   'estimators/mmse.cc',
@@ -24,9 +26,14 @@ core_sources = files(
   'estimators/spp_mmse.cc',
   'estimators/table.cc',
   'gain/cepstral_snr.cc',
+  'gain/gain_chain.cc',
   'gain/gain_rules.cc',
   'gain/omlsa.cc',
   'gain/prior_snr.cc',
+  'network/bands.cc',
+  'network/features.cc',
+  'network/model.cc',
+  'network/network.cc',
   'settings/estimator_defaults.cc',
   'settings/key_file_editor.cc',
   'settings/preset_file.cc',
@@ -38,9 +45,8 @@ core_sources = files(
   'spectral/framing.cc',
   'spectral/real_fft.cc',
   'spectral/stft.cc',
-  'stream/chain.cc',
+  'stream/dc_offset.cc',
   'stream/engine.cc',
-  'stream/meter.cc',
   'stream/sample_io.cc',
   'suppressor.cc',
 )
@@ -59,23 +65,26 @@ install_data(shipped_presets, install_dir: get_option('datadir') / 'gstreamer-1.
 
 # Kernels hold vectors in classes and use operators, which scalable vectors do not allow.
 # SSSE3 would serve only processors from before 2011.
-simd_args = [
+core_args = [
   '-DHWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)',
   cpp.get_supported_arguments('-Wno-psabi'),
 ]
+if get_option('debug') or get_option('b_sanitize') != 'none'
+  core_args += '-DQUELL_CHECKS'
+endif
 public_include = include_directories('../include')
 core_deps = [hwy_dep, fft_deps, glib_dep, threads_dep]
 
-weights = custom_target('weights',
-  input: 'estimators/learned/weights.bin',
-  output: 'weights.cc',
-  command: [find_program('estimators/learned/embed.py'), '@INPUT@', '@OUTPUT@'],
+model = custom_target('learned-model',
+  input: 'network/learned.model',
+  output: 'learned_model.cc',
+  command: [find_program('network/embed.py'), '@INPUT@', '@OUTPUT@'],
 )
 
-core = static_library('quell-core', core_sources, weights,
+core = static_library('quell-core', core_sources, model,
   include_directories: public_include,
   dependencies: core_deps,
-  cpp_args: simd_args,
+  cpp_args: core_args,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
@@ -106,6 +115,6 @@ meson.override_dependency('quell', quell_dep)
 quell_internal_dep = declare_dependency(
   link_with: core,
   include_directories: [public_include, include_directories('.')],
-  compile_args: simd_args,
+  compile_args: core_args,
   dependencies: core_deps,
 )

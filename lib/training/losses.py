@@ -1,99 +1,170 @@
 """What training minimises. Powers are relative to the clip's speech level."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
-from library import BIN_FEATURES, Analyzer
+from analysis import CLEAN, CROSS, NOISY, WIDEBAND_HZ, Analyzer
 from network import VOICE_OUTPUT, at_bins, log_odds
 
 COMPRESSION = 0.3
 PHASE_SHARE = 0.3
 LOST_SPEECH_WEIGHT = 2
 DISTORTION_WEIGHT = 0.006
+MUTING_WEIGHT = 0.15
 ENVELOPE_WEIGHT = 0.6
+LOUDNESS_WEIGHT = 0.1
 VOICE_WEIGHT = 0.008
-LEAK_WEIGHT = 0.005
+LEAK_WEIGHT = 0.014
+
 ENVELOPE_SECONDS = 0.384
-ACTIVE_WITHIN_DB = 40
-
-
-def speech_activity(bins: Tensor) -> Tensor:
-    """1 for the clean frames near the clip's loudest."""
-    energy = bins[:, :, BIN_FEATURES + 1].mean(-1)
-    loudest = energy.amax(1, keepdim=True).clamp(min=1)
-    return (energy > loudest * 10 ** (-ACTIVE_WITHIN_DB / 10)).float()
+SYLLABLE_SECONDS = 0.32
+BARK_BANDS = 48
+SPEECH_DB_SPL = 83
+GAIN_FLOOR = 10 ** (-25 / 20)  # the default of max-attenuation
 
 
 @torch.compile(dynamic=False)
-def spectral_terms(factors: Tensor, bins: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Returns the compressed error, each frame's plain error, and the output's power."""
-    noisy, clean = bins[:, :, BIN_FEATURES] + 1e-12, bins[:, :, BIN_FEATURES + 1] + 1e-12
-    cross = bins[:, :, BIN_FEATURES + 2]
-    log_gain = functional.logsigmoid(log_odds(factors, bins))
-    log_noisy, log_clean = noisy.log() / 2, clean.log() / 2
+def bin_terms(factors: Tensor, bins: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Per frame, the compressed error, plain error and clear speech lost; and the output power."""
+    noisy, clean = bins[:, :, NOISY] + 1e-12, bins[:, :, CLEAN] + 1e-12
+    cross = bins[:, :, CROSS]
+    gain = log_odds(factors, bins).clamp(min=-30).sigmoid()
 
     # With a real gain, the errors of compressed magnitudes and of compressed complex values add up
     # to one square, about a target that shrinks as the noisy phase goes wrong.
-    cosine = cross * (-log_noisy - log_clean).exp()
-    target = (COMPRESSION * log_clean).exp() * (1 - PHASE_SHARE + PHASE_SHARE * cosine)
-    error = (COMPRESSION * (log_gain + log_noisy)).exp() - target
+    cosine = cross * (noisy * clean).rsqrt()
+    target = (COMPRESSION / 2 * clean.log()).exp() * (1 - PHASE_SHARE + PHASE_SHARE * cosine)
+    power = gain * gain * noisy
+    error = (COMPRESSION / 2 * (power + 1e-20).log()).exp() - target
     # Compression makes doubt cheapest to settle by muting. Losing clear speech must cost more.
     clarity = (clean / noisy).clamp(max=1).square()
-    compressed = (error.square() * (1 + LOST_SPEECH_WEIGHT * clarity * (error < 0))).mean()
+    compressed = error.square() * (1 + LOST_SPEECH_WEIGHT * clarity * (error < 0))
+    plain = power - 2 * gain * cross + clean
+    return (
+        compressed.mean(-1),
+        plain.mean(-1),
+        ((1 - gain) * clarity * clean).mean(-1),
+        power.bfloat16(),
+    )
 
-    gain = log_gain.exp()
-    power = gain * gain * noisy
-    return compressed, (power - 2 * gain * cross + clean).mean(-1), power
+
+@torch.compile(dynamic=False)
+def envelope_mismatch(power: Tensor, clean_power: Tensor, active: Tensor, window: int) -> Tensor:
+    """One minus the correlation of third-octave envelopes over active frames, as in STOI."""
+    step = max((power.shape[1] - window) // 4, 1)
+    starts = range(0, power.shape[1] - window + 1, step)
+    output, clean, mask = (
+        torch.stack([x[:, start : start + window] for start in starts], 1)
+        for x in ((power + 1e-8).sqrt(), (clean_power + 1e-8).sqrt(), active[..., None])
+    )
+    count = mask.sum(2, keepdim=True) + 1e-3
+
+    def total(x: Tensor) -> Tensor:
+        return (x * mask).sum(2, keepdim=True)
+
+    scale = ((total(clean * clean) + 1e-8) / (total(output * output) + 1e-8)).sqrt()
+    output = torch.minimum(output * scale, 6.6 * clean)
+    output, clean = (x - total(x) / count for x in (output, clean))
+    energy = total(clean * clean)
+    norms = ((energy + 1e-6) * (total(output * output) + 1e-6)).sqrt()
+    # A band that is empty, or a steady tone, has no envelope to keep.
+    weight = count * (count > window / 4) * (energy > 1e-4)
+    return ((1 - total(clean * output) / norms) * weight).sum() / (weight.sum() + 1)
 
 
-class Loss:
+@torch.compile(dynamic=False)
+def loudness_disturbance(output: Tensor, clean: Tensor, threshold: Tensor, syllable: int) -> Tensor:
+    """The audible difference in Zwicker loudness, from power per Bark; after ITU-T P.862.
+
+    What was added counts for more than what is missing, and a syllable's worst moment for more
+    than its mean, so that a click under speech is not averaged away.
+    """
+    output, clean = ((x[:, 1:] + x[:, :-1]) / 2 for x in (output, clean))
+    heard, meant = (0.187 * (0.23 * (x + threshold).log()).exp() for x in (output, clean))
+    masked = 0.25 * (torch.minimum(heard, meant) - 0.187 * (2 * threshold) ** 0.23).clamp(min=0)
+    audible = ((heard - meant).abs() - masked).clamp(min=0)
+    excess = ((output + 50) / (clean + 50)).clamp(max=10)
+    added = audible * (excess * 1.3 * (excess - 2).clamp(0, 1)).clamp(max=12)
+
+    def over_time(frames: Tensor) -> Tensor:
+        # P.862 has a hard limit here, which would leave the loudest clicks without a gradient.
+        syllables = (40 * (frames / 40).log1p()).unfold(1, syllable, syllable // 2)
+        return ((syllables**6).mean(-1) + 1e-6).pow(1 / 3).mean(1).sqrt().mean()
+
+    barks = 21
+    symmetric = over_time(barks * (audible.square().mean(-1) + 1e-6).sqrt())
+    return 0.1 * symmetric + 0.031 * over_time(barks * added.mean(-1))
+
+
+def bark(hertz: Tensor) -> Tensor:
+    return 13 * torch.atan(0.00076 * hertz) + 3.5 * torch.atan((hertz / 7500) ** 2)
+
+
+def bark_filters(hertz: Tensor) -> tuple[Tensor, Tensor]:
+    """(bin, band) weights that give power per Bark, 1 being 0 dB SPL; and the hearing threshold."""
+    fine = torch.arange(80, WIDEBAND_HZ, 5.0)
+    band = ((bark(fine) - bark(fine[0])) / (bark(fine[-1] + 5) - bark(fine[0])) * BARK_BANDS).long()
+    inside = functional.one_hot(band).float()
+    nearest = ((fine[None] - hertz[:, None]).abs() <= hertz[1] / 2).float()
+    share = nearest / nearest.sum(0).clamp(min=1) @ inside / len(fine)
+    khz = fine @ inside / inside.sum(0) / 1000
+    threshold_db = 3.64 * khz**-0.8 - 6.5 * torch.exp(-0.6 * (khz - 3.3) ** 2)  # Terhardt 1979
+    density = 10 ** (SPEECH_DB_SPL / 10) * BARK_BANDS / 21
+    return share * density, 10 ** (threshold_db / 10) + 30
+
+
+class Loss(nn.Module):
     def __init__(self, analyzer: Analyzer) -> None:
-        self.interpolation = analyzer.interpolation
+        super().__init__()
         edges = 150 * 2 ** ((2 * torch.arange(16) - 1) / 6)
-        inside = (analyzer.hertz[:, None] >= edges[:-1]) & (analyzer.hertz[:, None] < edges[1:])
-        self.third_octaves = inside[:, inside.any(0)].float()
-        self.window = round(ENVELOPE_SECONDS * analyzer.rate / analyzer.hop)
+        third_octaves = (analyzer.hertz[:, None] >= edges[:-1]) & (
+            analyzer.hertz[:, None] < edges[1:]
+        )
+        barks, threshold = bark_filters(analyzer.hertz)
+        mean = torch.full((len(barks), 1), 1 / len(barks))
+        self.interpolation = nn.Buffer(analyzer.interpolation)
+        self.bands = nn.Buffer(torch.cat([barks, third_octaves, mean], dim=1).bfloat16())
+        self.threshold = nn.Buffer(threshold)
+        self.window, self.syllable = (
+            round(seconds * analyzer.rate / analyzer.hop)
+            for seconds in (ENVELOPE_SECONDS, SYLLABLE_SECONDS)
+        )
 
-    def __call__(self, outputs: Tensor, bins: Tensor, active: Tensor) -> Tensor:
-        compressed, error, power = spectral_terms(at_bins(outputs, self.interpolation), bins)
+    def forward(self, outputs: Tensor, bins: Tensor, active: Tensor, voiced: Tensor) -> Tensor:
+        """`active` marks the frames that hold a target, and `voiced` those that hold a voice."""
+        compressed, error, lost, power = bin_terms(at_bins(outputs, self.interpolation), bins)
+        noisy, clean = (bins[:, :, NOISY : CLEAN + 1].bfloat16() @ self.bands).float().unbind(2)
+        output = (power @ self.bands).float()
+        output_total, noisy_total, clean_total = (x[..., -1] for x in (output, noisy, clean))
+
         # In decibels, so that nearly clean speech is left alone.
         distortion = (error.mean(1).clamp(min=0) + 3e-4).log().mean()
-        # Also in decibels, down to -20: a click in a pause is too short to count otherwise.
-        left, there = (
-            (x.mean(-1) * (1 - active)).sum(1) for x in (power, bins[:, :, BIN_FEATURES])
+        # Whatever its level or its spectrum, a voice that stands clear of the noise must pass.
+        muting = (lost.mean(1) / (clean_total.mean(1) + 1e-3)).square().mean()
+        # Also in decibels, down to -25: a click in a pause is too short to count otherwise.
+        left, there = ((x * (1 - active)).sum(1) for x in (output_total, noisy_total))
+        leak = (left / (there + 0.03) + GAIN_FLOOR**2).log() * (1 - active).mean(1).sqrt()
+        envelope = envelope_mismatch(
+            output[..., BARK_BANDS:-1], clean[..., BARK_BANDS:-1], active, self.window
         )
-        leak = (left / (there + 0.1) + 0.01).log().mul((1 - active).mean(1).sqrt()).mean()
-        envelope = self._envelope_mismatch(power, bins[:, :, BIN_FEATURES + 1], active)
+        floored = output + GAIN_FLOOR**2 * noisy
+        loudness = loudness_disturbance(
+            floored[..., :BARK_BANDS], clean[..., :BARK_BANDS], self.threshold, self.syllable
+        )
         voice = functional.binary_cross_entropy_with_logits(
             outputs[..., VOICE_OUTPUT].float(),
-            active,
-            weight=1.3 - 0.5 * active,  # pauses are rarer
+            voiced,
+            weight=1.3 - 0.5 * voiced,  # pauses are rarer
         )
-        return (
-            compressed
-            + DISTORTION_WEIGHT * distortion
-            + ENVELOPE_WEIGHT * envelope
-            + LEAK_WEIGHT * leak
-            + VOICE_WEIGHT * voice
+        return torch.stack(
+            [
+                compressed.mean(),
+                DISTORTION_WEIGHT * distortion,
+                MUTING_WEIGHT * muting,
+                LEAK_WEIGHT * leak.mean(),
+                ENVELOPE_WEIGHT * envelope,
+                LOUDNESS_WEIGHT * loudness,
+                VOICE_WEIGHT * voice,
+            ]
         )
-
-    def _envelope_mismatch(self, power: Tensor, clean_power: Tensor, active: Tensor) -> Tensor:
-        """One minus the correlation of third-octave envelopes over active frames, as in STOI."""
-        step = max((power.shape[1] - self.window) // 6, 1)
-        output, clean = (
-            (x @ self.third_octaves + 1e-8).sqrt().unfold(1, self.window, step)
-            for x in (power, clean_power)
-        )
-        mask = active.unfold(1, self.window, step)[:, :, None]
-        count = mask.sum(-1, keepdim=True) + 1e-3
-
-        def total(x: Tensor) -> Tensor:
-            return (x * mask).sum(-1, keepdim=True)
-
-        scale = ((total(clean * clean) + 1e-8) / (total(output * output) + 1e-8)).sqrt()
-        output = torch.minimum(output * scale, 6.6 * clean)
-        output, clean = (x - total(x) / count for x in (output, clean))
-        norms = ((total(clean * clean) + 1e-6) * (total(output * output) + 1e-6)).sqrt()
-        weight = (count * (count > self.window / 4)).expand_as(norms)
-        return ((1 - total(clean * output) / norms) * weight).sum() / (weight.sum() + 1)

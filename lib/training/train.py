@@ -1,89 +1,75 @@
-"""Trains the learned estimator on a folder of speech and one of noise. Run it again to resume."""
+"""Trains the learned estimator on a corpus. Run it again to resume."""
 
 import argparse
 import ctypes
+import random
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
+from torch.optim import swa_utils
+from torch.utils import data
 
-import corpus
-from library import Analyzer
-from losses import Loss, speech_activity
-from mixtures import Mixer
+from analysis import Analyzer
+from batches import CHUNK_FRAMES, FRAMINGS, Batch, Batches
+from losses import Loss
+from model_file import read_model, write_model
 from network import Network, fresh_state
-from weights import write_reference, write_weights
+from pruning import Pruner
 
-CLIPS = 32
-CHUNK_FRAMES = 128  # how far gradients flow back
-CHUNKS_PER_CLIP = {8: 8, 16: 6, 20: 5, 32: 3}  # by latency
-# Rate, latency and share of the steps. Each row is a batch under way, so that the steps in a row
-# see different clips.
-FRAMINGS = (
-    *[(16000, 20, 0.16)] * 4,
-    (48000, 20, 0.13),
-    (8000, 20, 0.04),
-    (16000, 8, 0.07),
-    (16000, 16, 0.02),
-    (16000, 32, 0.06),
-    (48000, 8, 0.02),
-    (48000, 32, 0.02),
-)
+BATCHES_UNDER_WAY = 4  # so that steps in a row see different clips
 CONTINUED_SHARE = 0.25  # of clips start from the state that the last one left, as in a long call
-MATRIX_RATE = 0.01
-BIAS_RATE = 0.002
+BIAS_RATE = 0.2  # of the matrices'
 WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 100
-DECAY_SHARE = 0.7
-CHECKPOINT_STEPS = 1000
+PRUNING_INTERVAL = 50
+AVERAGED_STEPS = 300
+CHECKPOINT_STEPS = 500
 
 
-def losses(network: Network, mixer: Mixer, analyzer: Analyzer) -> Iterator[Tensor]:
-    """The loss on one chunk after another, without end."""
-    loss = Loss(analyzer)
-    frames = analyzer.allocate(CLIPS, CHUNKS_PER_CLIP[analyzer.latency_ms] * CHUNK_FRAMES)
-    state = fresh_state(CLIPS)
-    # The same sound then has the same power per bin at every rate.
-    scale = np.float32((16000 / analyzer.rate) ** 0.5)
-    while True:
-        for clip in range(CLIPS):
-            noisy, clean = mixer.pair()
-            analyzer.analyze(noisy * scale, clean * scale, frames, clip)
-        active = speech_activity(frames.bins)
-        keep = (torch.rand(1, CLIPS, 1) < CONTINUED_SHARE).float()
+def chunk_losses(
+    network: Network, batches: Iterator[Batch], args: argparse.Namespace
+) -> Iterator[Tensor]:
+    """The loss's terms on one chunk after another, without end."""
+    analyzers = {framing: Analyzer(args.module, *framing) for framing in FRAMINGS}
+    losses = {framing: Loss(analyzer).to(args.device) for framing, analyzer in analyzers.items()}
+    state = fresh_state(args.clips, args.device)
+    for batch in batches:
+        keep = torch.rand(1, args.clips, 1, device=args.device) < CONTINUED_SHARE
         state = [(hidden * keep, cell * keep) for hidden, cell in state]
-        for chunk in zip(
-            *(x.split(CHUNK_FRAMES, 1) for x in (frames.inputs, frames.bins, active)), strict=True
-        ):
-            with torch.autocast("cpu"):
-                outputs, state = network(chunk[0], state)
-            yield loss(outputs, chunk[1], chunk[2])
-
-
-def rate_factor(step: int, steps: int) -> float:
-    return min((step + 1) / WARM_UP_STEPS, 1, (steps - step) / (DECAY_SHARE * steps))
+        chunks = (x.to(args.device).split(CHUNK_FRAMES, 1) for x in batch.tensors)
+        for inputs, *targets in zip(*chunks, strict=True):
+            with torch.autocast(args.device, torch.bfloat16):
+                outputs, state = network(inputs, state, analyzers[batch.framing].hops_per_step)
+            yield losses[batch.framing](outputs, *targets)
 
 
 def keep_freed_memory() -> None:
     """Otherwise glibc maps every large array afresh, and page faults take a third of the time."""
-    trim_threshold, mmap_threshold = -1, -3
-    for option in (trim_threshold, mmap_threshold):
-        ctypes.CDLL(None).mallopt(option, 1 << 30)
+    trim_threshold, mmap_max = -1, -4
+    ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+    ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("noise", type=Path)
-    parser.add_argument("work", type=Path, help="for the checkpoint and the results")
-    parser.add_argument(
-        "--module", type=Path, default=Path("build/lib/training/libquell-training.so")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
-    parser.add_argument("--steps", type=int, default=75000)
-    parser.add_argument("--seed", type=int, default=1)
+    add = parser.add_argument
+    add("corpus", type=Path)
+    add("work", type=Path, help="gets checkpoint.pt and learned.model")
+    add("--start", type=Path, help="a model file to go on from; its zeros stay zeros")
+    add("--steps", type=int, default=100000, help="in all")
+    add("--rate", type=float, default=0.006, help="Muon's highest learning rate")
+    add("--decay", type=float, default=0.7, help="share of the steps over which the rate falls")
+    add("--prune", type=int, nargs=2, default=[5000, 40000], help="first and last step of pruning")
+    add("--clips", type=int, default=48, help="in a batch")
+    add("--workers", type=int, default=0, help="extra processes that make batches")
+    add("--device", default="cpu", help="or cuda")
+    add("--seed", type=int, default=1)
+    add("--module", type=Path, default=Path("build/lib/training/libquell-training.so"))
     return parser.parse_args()
 
 
@@ -92,55 +78,61 @@ def main() -> None:
     keep_freed_memory()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    torch.compiler.config.recompile_limit = 4 * len(FRAMINGS)
     torch.manual_seed(args.seed)
+    random.seed(args.seed)
     args.work.mkdir(parents=True, exist_ok=True)
 
-    network = Network()
+    network = (read_model(args.start) if args.start else Network()).to(args.device)
     matrices = [p for p in network.parameters() if p.ndim == 2]
     biases = [p for p in network.parameters() if p.ndim == 1]
     optimizers = {
-        torch.optim.Muon(matrices, weight_decay=WEIGHT_DECAY): MATRIX_RATE,
-        torch.optim.Adam(biases): BIAS_RATE,
+        torch.optim.Muon(matrices, weight_decay=WEIGHT_DECAY): args.rate,
+        torch.optim.Adam(biases, fused=True): args.rate * BIAS_RATE,
     }
     checkpoint = args.work / "checkpoint.pt"
     first_step = 0
     if checkpoint.exists():
-        first_step, *states = torch.load(checkpoint)
+        first_step, *states = torch.load(checkpoint, args.device)
         for owner, state in zip((network, *optimizers), states, strict=True):
             owner.load_state_dict(state)
+    pruner = Pruner(network)
+    # The recent mean of the weights is what goes out: it lacks the noise of the last steps.
+    recent = swa_utils.AveragedModel(
+        network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS)
+    )
 
-    rng = np.random.default_rng([args.seed, first_step])
-    recordings = corpus.load(args.speech, args.noise, args.work / "corpus.pickle")
-    mixers = {rate: Mixer(rng, recordings, rate) for rate in sorted({row[0] for row in FRAMINGS})}
-    batches = [
-        losses(network, mixers[rate], Analyzer(args.module, rate, latency))
-        for rate, latency, _ in FRAMINGS
-    ]
+    source = Batches(args.corpus, args.module, args.clips, [args.seed, first_step])
+    batches = iter(data.DataLoader(source, batch_size=None, num_workers=args.workers))
+    under_way = [chunk_losses(network, batches, args) for _ in range(BATCHES_UNDER_WAY)]
 
-    start, total = time.process_time(), 0.0
-    for step in range(first_step, args.steps):
-        loss = next(batches[rng.choice(len(FRAMINGS), p=[row[2] for row in FRAMINGS])])
+    start, history = time.monotonic(), []
+    for step in range(first_step + 1, args.steps + 1):
+        terms = next(random.choice(under_way))
         network.zero_grad()
-        loss.backward()
+        terms.sum().backward()
+        history.append(terms.detach())
+        pruner.mask_gradients()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 0.3, error_if_nonfinite=True)
+        factor = min(step / WARM_UP_STEPS, 1, (args.steps + 1 - step) / (args.decay * args.steps))
         for optimizer, rate in optimizers.items():
-            optimizer.param_groups[0]["lr"] = rate * rate_factor(step, args.steps)
+            optimizer.param_groups[0]["lr"] = rate * factor
             optimizer.step()
-        total += loss.item()
+        first, last = args.prune
+        if max(first, first_step + WARM_UP_STEPS) < step <= last and step % PRUNING_INTERVAL == 0:
+            pruner.prune((step - first) / (last - first))
+        pruner.mask_weights(network)
+        recent.update_parameters(network)
 
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == args.steps:
+        if step % CHECKPOINT_STEPS == 0 or step == args.steps:
             partial = checkpoint.with_suffix(".partial")
-            torch.save(
-                [step + 1, *(owner.state_dict() for owner in (network, *optimizers))], partial
-            )
+            torch.save([step, *(owner.state_dict() for owner in (network, *optimizers))], partial)
             partial.replace(checkpoint)
-            write_weights(network, args.work / "weights.bin")
-            write_reference(network, args.module, args.work / "learned_reference.txt")
-            mean = total / (step % CHECKPOINT_STEPS + 1)
-            print(
-                f"step {step + 1}: loss {mean:.4f}, {time.process_time() - start:.0f} s", flush=True
-            )
-            total = 0
+            pruner.mask_weights(recent.module)
+            write_model(recent.module, args.work / "learned.model")
+            means = " ".join(f"{term:.4f}" for term in torch.stack(history).mean(0))
+            print(f"step {step}, {time.monotonic() - start:.0f} s: {means}", flush=True)
+            history.clear()
 
 
 if __name__ == "__main__":

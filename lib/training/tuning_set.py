@@ -15,7 +15,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import signal
 
-from corpus import decode
+from corpus.prepare import read_file
 
 Samples = NDArray[np.float64]
 
@@ -33,7 +33,7 @@ def recordings(rng: Generator, folder: Path, half: int, seconds: float) -> Itera
         paths += names[len(names) // 2 :] if half else names[: len(names) // 2]
     for index in rng.permutation(len(paths)):
         if soundfile.info(paths[index]).duration >= seconds:
-            yield decode(paths[index], RATE)[:NOISE_SAMPLES].astype(np.float64)
+            yield read_file(paths[index], RATE)[:NOISE_SAMPLES].astype(np.float64)
 
 
 def filtered(samples: Samples, kind: str, hertz: float, order: int) -> Samples:

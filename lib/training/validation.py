@@ -1,4 +1,4 @@
-"""Writes noisy and clean pairs from the held-out files, to choose models and defaults on."""
+"""Writes noisy and clean pairs from the held-out audio, to choose models and defaults on."""
 
 import argparse
 from pathlib import Path
@@ -7,53 +7,65 @@ import numpy as np
 import soundfile
 from numpy.random import Generator
 
-from augment import Canvas, amplitude, unit
-from corpus import Samples, decode, split
+from corpus import store
+from corpus.store import FULL_RATE, WIDE_RATE, Recording, Samples
+from mixing.canvas import Canvas, amplitude, unit
 
 SECONDS = 6
 LEVEL_DB = -28
-PAUSE_DEPTH_DB = 44
+# A reference with audible noise of its own would reward leaving noise in.
+LEAST_FLOOR_DB = 44
 
 
-def looped(rng: Generator, samples: Samples, length: int) -> Samples:
-    return unit(np.resize(np.roll(samples, rng.integers(len(samples))), length))
+class HeldOut:
+    """Speech as it was recorded, with its own noise floor, as in public test sets."""
 
+    def __init__(self, corpus: Path, rate: int) -> None:
+        self.rng: Generator = np.random.default_rng(0)
+        self.rate = rate
+        self.collections = store.load(corpus, held_out=True)
+        self.canvas = Canvas(self.rng, rate, SECONDS, store.of_kind(self.collections, "room"))
 
-def has_quiet_pauses(samples: Samples, rate: int) -> bool:
-    """A reference with audible noise of its own would reward leaving noise in."""
-    size = rate // 50
-    energy = np.square(samples[: len(samples) // size * size]).reshape(-1, size).sum(axis=1)
-    return bool(np.quantile(energy, 0.1) < energy.max() * 10 ** (-PAUSE_DEPTH_DB / 10))
+    def draw(self, kind: str) -> Samples:
+        """Each source of the kind is as likely as the root of its number of recordings."""
+        stored = FULL_RATE if self.rate > WIDE_RATE else WIDE_RATE
+
+        def usable(r: Recording) -> bool:
+            clean = kind != "speech" or r.floor_db > LEAST_FLOOR_DB
+            return clean and r.seconds > 3 and stored in r.pcm
+
+        sources = [list(filter(usable, c.recordings)) for c in self.collections if c.kind == kind]
+        weights = np.sqrt([len(source) for source in sources])
+        source = sources[self.rng.choice(len(sources), p=weights / weights.sum())]
+        return source[self.rng.integers(len(source))].samples(self.rate)
+
+    def speech(self) -> Samples:
+        return unit(self.draw("speech")[: self.canvas.length])
+
+    def noise(self, length: int) -> Samples:
+        """A quarter of it is babble."""
+        canvas = self.canvas
+        if canvas.chance(0.75):
+            return self._looped(self.draw("noise"), length)
+        crowd = np.sum([self._looped(self.speech(), canvas.length) for _ in range(12)], axis=0)
+        return self._looped(canvas.samples(canvas.reverberated(canvas.spectrum(crowd))), length)
+
+    def _looped(self, samples: Samples, length: int) -> Samples:
+        return unit(np.resize(np.roll(samples, self.rng.integers(len(samples))), length))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("noise", type=Path)
+    parser.add_argument("corpus", type=Path)
     parser.add_argument("out", type=Path, help="gets the folders clean/ and noisy/")
-    parser.add_argument("--pairs", type=int, default=100)
-    parser.add_argument("--rate", type=int, default=16000)
+    parser.add_argument("--pairs", type=int, default=120)
+    parser.add_argument("--rate", type=int, default=WIDE_RATE, choices=(WIDE_RATE, FULL_RATE))
     args = parser.parse_args()
 
-    rng = np.random.default_rng(0)
-    length = SECONDS * args.rate
-    canvas = Canvas(rng, args.rate, length)
-    speech, noise = (
-        [x for path in split(folder)[1] if len(x := decode(path, args.rate)) > 3 * args.rate]
-        for folder in (args.speech, args.noise)
-    )
-    references = [x for x in speech if has_quiet_pauses(x[:length], args.rate)]
+    held_out = HeldOut(args.corpus, args.rate)
     for index in range(args.pairs):
-        # The speech stays as it was recorded, with its own noise floor, as in public test sets.
-        clean = unit(references[index * len(references) // args.pairs][:length])
-        if index % 4 == 0:
-            crowd = sum(looped(rng, speech[i], length) for i in rng.choice(len(speech), 12))
-            background = unit(
-                canvas.samples(canvas.reverberated(canvas.stretch(np.asarray(crowd))))
-            )
-        else:
-            background = looped(rng, noise[rng.integers(len(noise))], length)
-        noisy = clean + unit(background[: len(clean)]) * amplitude(-rng.uniform(0, 20))
+        clean = held_out.speech()
+        noisy = clean + held_out.noise(len(clean)) * amplitude(-held_out.rng.uniform(0, 20))
         for name, samples in (("clean", clean), ("noisy", noisy)):
             (args.out / name).mkdir(parents=True, exist_ok=True)
             path = args.out / name / f"{index:03}.wav"

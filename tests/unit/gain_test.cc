@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "gain/stages.h"
 #include "targets.h"
 #include "traces.h"
 
@@ -7,13 +8,14 @@ namespace quell::test {
 namespace {
 
 double GainAt(GainRule rule, double xi, double gamma) {
-  const OwnWorkspace work(1);
-  Rows rows(2, 1);
-  work.power[0] = rows[0][0] = 1;
-  work.posterior[0] = static_cast<float>(gamma);
-  work.prior[0] = static_cast<float>(xi);
-  ApplyGainRule(rule, {work, 1, rows[0], 1, rows[1]});
-  return work.gain[0];
+  enum { kOne, kPrior, kPosterior, kGain, kSpeech, kRows };
+  Rows rows(kRows, 1);
+  rows.Fill(kOne, 1);
+  rows.Fill(kPrior, static_cast<float>(xi));
+  rows.Fill(kPosterior, static_cast<float>(gamma));
+  ApplyGainRule(rule, {rows.View(kOne), rows.View(kOne), 1},
+                {rows.View(kPrior), rows.View(kPosterior)}, rows.View(kGain), rows.View(kSpeech));
+  return rows[kGain][0];
 }
 
 TEST(AmplitudeEstimators, MatchTheirCheckValues) {
@@ -88,17 +90,20 @@ TEST(EveryGainRule, FollowsItsEquationsOnEveryTarget) {
 TEST(CepstralSnr, FollowsItsEquationsOnEveryTarget) {
   const Framing framing = Framing::ForLatency(16000, 32);
   const Frames power = Periodograms(EventfulSignal(1.5, 16000), framing);
-  const Tuning tuning(Settings().Parse("estimator", "spp-mmse").Parse("snr-estimator", "cepstral"),
+  const Tuning tuning(Settings()
+                          .Parse("estimator", "spp-mmse")
+                          .Parse("snr-estimator", "cepstral")
+                          .Parse("gain-rule", "wiener"),
                       framing);
   const Frames noise = Track(power, framing, tuning).noise;
   oracle::CepstralSnr cepstral;
   Frames expected;
-  for (std::size_t l = 0; l < power.size(); ++l)
-    expected.push_back(cepstral.Snr(power[l], noise[l]));
+  for (std::size_t l = 0; l < power.size(); ++l) {
+    for (double& xi : expected.emplace_back(cepstral.Snr(power[l], noise[l]))) xi /= 1 + xi;
+  }
   ASSERT_GT(cepstral.voiced_frames, 5);
-  ForEachTarget([&] {
-    EXPECT_LT(ShareThatDiffers(Track(power, framing, tuning).prior_snr, expected), 0.002);
-  });
+  ForEachTarget(
+      [&] { EXPECT_LT(ShareThatDiffers(Track(power, framing, tuning).gain, expected), 0.002); });
 }
 
 }  // namespace

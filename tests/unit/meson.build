@@ -1,16 +1,19 @@
 unit_deps = [quell_internal_dep, gtest_dep, dependency('gmock')]
-reference = meson.current_source_dir() / 'learned_reference.txt'
+model_file = meson.project_source_root() / 'lib/src/network/learned.model'
 
 unit_tests = {
   'unit': files(
     'c_api_test.cc',
+    'channels_test.cc',
     'estimator_test.cc',
     'gain_test.cc',
     'learned_test.cc',
+    'network_test.cc',
     'settings_test.cc',
     'sound_test.cc',
     'spectral_test.cc',
     'stream_test.cc',
+    'voices_test.cc',
   ),
   'threads': files('threads_test.cc'),
 }
@@ -22,7 +25,7 @@ endif
 foreach name, sources : unit_tests
   test(name,
     executable(name + '-test', sources,
-      cpp_args: '-DQUELL_LEARNED_REFERENCE="@0@"'.format(reference),
+      cpp_args: '-DQUELL_LEARNED_MODEL="@0@"'.format(model_file),
       dependencies: unit_deps,
       override_options: test_options,
     ),

@@ -80,7 +80,9 @@ TEST(Settings, ResolveEveryConstantThatAppliesAndSayWhereOneDoesNot) {
     EXPECT_NE(resolved.Get<GainRule>(Setting::kGainRule), GainRule::kAuto);
     for (auto id = Setting::kNoiseSmoothing; id <= Setting::kRegionalHigh;
          id = static_cast<Setting>(static_cast<int>(id) + 1)) {
-      EXPECT_EQ(resolved.Get(id) > 0, Applies(id, estimator)) << choice.name << Describe(id).name;
+      // The network is best without smoothing.
+      EXPECT_EQ(resolved.Get(id) > 0, Applies(id, estimator) && estimator != Estimator::kLearned)
+          << choice.name << Describe(id).name;
       if (!Applies(id, estimator)) {
         EXPECT_THAT(Describe(id).description, HasSubstr("Ignored by"));
       }

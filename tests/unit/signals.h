@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numbers>
+#include <numeric>
 #include <random>
 #include <span>
 #include <vector>
@@ -61,6 +62,25 @@ inline Signal WhiteNoise(double seconds, int rate, double level_db, unsigned see
   Signal noise(Samples(seconds, rate));
   for (float& sample : noise) sample = normal(random);
   return noise;
+}
+
+inline Signal InNoise(const Signal& signal, double noise_db, unsigned seed = 1, int rate = 16000) {
+  return Add(signal, WhiteNoise(static_cast<double>(signal.size()) / rate, rate, noise_db, seed));
+}
+
+// How far the level falls over a stretch.
+inline double Fall(const Signal& input, const Signal& output, double from_seconds,
+                   double to_seconds, int rate = 16000) {
+  return LevelDb(Slice(input, rate, from_seconds, to_seconds)) -
+         LevelDb(Slice(output, rate, from_seconds, to_seconds));
+}
+
+// How much of `clean` is missing from `output`. By projection, so that noise does not count.
+inline double LossDb(const Signal& clean, const Signal& output) {
+  const auto dot = [&](const Signal& other) {
+    return std::inner_product(clean.begin(), clean.end(), other.begin(), 0.0);
+  };
+  return 20 * std::log10(dot(clean) / std::max(dot(output), 1e-30));
 }
 
 // Bursts of a few milliseconds, eight a second, at 16 kHz.

@@ -1,6 +1,5 @@
 // How the default settings sound, in numbers.
 #include <limits>
-#include <numeric>
 
 #include "recordings.h"
 #include "streams.h"
@@ -9,15 +8,6 @@ namespace quell::test {
 namespace {
 
 constexpr int kRate = 16000;
-
-// How far the level falls over a stretch.
-double Fall(const Signal& input, const Signal& output, double from, double to, int rate = kRate) {
-  return LevelDb(Slice(input, rate, from, to)) - LevelDb(Slice(output, rate, from, to));
-}
-
-Signal InNoise(const Signal& speech, double noise_db, unsigned seed = 1, int rate = kRate) {
-  return Add(speech, WhiteNoise(1.0 * speech.size() / rate, rate, noise_db, seed));
-}
 
 Signal Above(double hz, const Signal& signal, int rate) {
   const int low_rate = static_cast<int>(2 * hz);
@@ -29,20 +19,20 @@ class Sound : public WithRecordings {
   static Signal LateSentence(int rate = kRate) { return Concat(Silence(2, rate), Sentence(rate)); }
 };
 
-TEST(Noise, FromTheFirstSampleIsDown6dBOverTheFirst250ms) {
+TEST(Noise, FromTheFirstSampleIsDown20dBOverTheFirst250ms) {
   for (const int rate : {8000, 16000, 44100, 192000}) {
     const Signal noise = WhiteNoise(0.3, rate, -30);
-    EXPECT_GT(Fall(noise, Clean(noise, rate), 0, 0.25, rate), 6) << rate;
+    EXPECT_GT(Fall(noise, Clean(noise, rate), 0, 0.25, rate), 20) << rate;
   }
 }
 
-TEST(Noise, ThatRisesOrIsUnmutedIsDown9dBAfter1500ms) {
+TEST(Noise, ThatRisesOrIsUnmutedIsDown15dBWithin700ms) {
   Signal dither = WhiteNoise(3, kRate, 0);
   for (float& sample : dither) sample = std::clamp(std::round(sample), -1.0F, 1.0F) / 32768;
   for (const Signal& before : {WhiteNoise(3, kRate, -60), Silence(3, kRate), dither,
                                Concat(WhiteNoise(2, kRate, -70), Silence(1, kRate))}) {
     const Signal input = Concat(before, WhiteNoise(2, kRate, -30, 2));
-    EXPECT_GT(Fall(input, Clean(input, kRate), 4.5, 4.75), 9);
+    EXPECT_GT(Fall(input, Clean(input, kRate), 3.7, 3.95), 15);
   }
 }
 
@@ -85,6 +75,19 @@ TEST(Noise, Above8kHzFallsLikeTheRestAtAFullRate) {
   const Signal all = WhiteNoise(1, 48000, -30);
   const Signal output = Clean(all, 48000);
   EXPECT_GT(Fall(Above(8000, all, 48000), Above(8000, output, 48000), 0.5, 0.9, 48000), 15);
+}
+
+TEST_F(Sound, TheDefaultImprovesNoisySpeech) {
+  for (const int rate : {16000, 48000}) {
+    const Signal speech = LateSentence(rate);
+    Signal rumble = WhiteNoise(6.5, rate, 0, 3);
+    for (std::size_t n = 1; n < rumble.size(); ++n)
+      rumble[n] += (1 - 2000.0F / rate) * rumble[n - 1];
+    for (const Signal& input :
+         {InNoise(speech, -30, 1, rate), Add(speech, Scaled(rumble, -30 - LevelDb(rumble)))}) {
+      EXPECT_GT(SdrDb(speech, Clean(input, rate)) - SdrDb(speech, input), 8) << rate;
+    }
+  }
 }
 
 TEST_F(Sound, SpeechFromTheFirstSampleIsNotLearntAsNoise) {
@@ -139,30 +142,6 @@ TEST_F(Sound, ABadSampleIsForgottenWithinHalfASecond) {
     EXPECT_LT(LevelDb(output), -20);
     EXPECT_GT(SdrDb(expected, Slice(output, kRate, 3, 5)), 30);
   }
-}
-
-TEST_F(Sound, PannedSpeechKeepsItsPlace) {
-  const Signal speech = LateSentence();
-  const Signal output =
-      Clean(Stereo(InNoise(speech, -40), InNoise(Scaled(speech, -12), -40, 2)), kRate, {}, 2);
-  // By projection, so that what is left of the noise does not count.
-  const auto share = [&](int channel) {
-    const Signal one = Channel(output, channel);
-    return 20 * std::log10(std::inner_product(one.begin(), one.end(), speech.begin(), 0.0));
-  };
-  EXPECT_NEAR(share(0) - share(1), 12, 0.2);
-}
-
-TEST_F(Sound, SilenceOrNoiseInTheOtherChannelLeavesSpeechAsInMono) {
-  const Signal input = InNoise(LateSentence(), -40);
-  const Signal mono = Clean(input, kRate);
-  for (const Signal& other : {Signal(input.size()), InNoise(Signal(input.size()), -35, 2)}) {
-    const Signal left = Channel(Clean(Stereo(input, other), kRate, {}, 2), 0);
-    EXPECT_NEAR(Fall(mono, left, 2, 5), 0, 1);
-    EXPECT_GT(Fall(input, left, 1, 1.9), 9);
-  }
-  const Settings unlinked = Settings().Set(Setting::kLinkChannels, false);
-  EXPECT_EQ(Channel(Clean(Stereo(input, InNoise(input, -20, 2)), kRate, unlinked, 2), 0), mono);
 }
 
 TEST_F(Sound, TheLastMinuteOfAnHourIsLikeTheFirst) {

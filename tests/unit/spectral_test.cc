@@ -23,15 +23,14 @@ TEST(RealFft, IsTheDiscreteFourierTransformOnEveryTarget) {
     ForEachTarget([&] {
       const RealFft fft(size);
       Rows time(3, size);
-      Rows bins(3, size / 2 + 1);
+      Rows bins(2, size / 2 + 1);
       time.Copy(0, signal.data());
       fft.Forward(time[0], bins[0], bins[1], time[1]);
       for (int k = 0; k <= size / 2; ++k) {
         ASSERT_LT(std::abs(std::complex<double>(bins[0][k], bins[1][k]) - expected[k]), 2e-5) << k;
       }
-      bins.Fill(2, 1.0F / size);
-      fft.Inverse(bins[0], bins[1], bins[2], time[2], time[1]);
-      for (int n = 0; n < size; ++n) ASSERT_NEAR(time[2][n], signal[n], 2e-6) << n;
+      fft.Inverse(bins[0], bins[1], time[2], time[1]);
+      for (int n = 0; n < size; ++n) ASSERT_NEAR(time[2][n] / size, signal[n], 2e-6) << n;
     });
   }
 }
@@ -39,16 +38,16 @@ TEST(RealFft, IsTheDiscreteFourierTransformOnEveryTarget) {
 void ExpectPerfectReconstruction(const Framing& framing) {
   const Signal signal = WhiteNoise(0.15, framing.rate, -10);
   const Stft stft(framing);
-  Rows ones(1, framing.bins());
-  ones.Fill(0, 1);
   Signal sum(signal.size());
   double power = 0;
   int frames = 0;
   for (std::size_t n = 0; n + framing.length + kVectorFloats <= signal.size();
        n += framing.hop, ++frames) {
-    const OwnWorkspace spectrum = DirtyWorkspace(framing.bins());
-    ASSERT_TRUE(stft.Analyze(&signal[n], spectrum));
-    stft.Synthesize(spectrum, ones[0], &sum[n + framing.length - framing.synthesis_length]);
+    AlignedVector<float> memory = DirtyMemory(framing.bins());
+    Scratch scratch(memory, framing.bins());
+    const Spectrum spectrum(scratch);
+    ASSERT_TRUE(stft.Analyze(&signal[n], 0, spectrum, scratch));
+    stft.Synthesize(spectrum, &sum[n + framing.length - framing.synthesis_length], scratch);
     for (int k = 0; k < framing.bins(); ++k) power += spectrum.power[k];
   }
   EXPECT_GT(SdrDb(Slice(signal, framing.rate, 0.04, 0.1), Slice(sum, framing.rate, 0.04, 0.1)),

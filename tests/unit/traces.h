@@ -4,11 +4,11 @@
 #include <limits>
 #include <vector>
 
+#include "denoise/denoiser.h"
 #include "oracle_estimators.h"
 #include "signals.h"
 #include "simd/float_mode.h"
-#include "spectral/stft.h"
-#include "stream/chain.h"
+#include "spectral/periodogram.h"
 
 namespace quell::test {
 
@@ -16,41 +16,47 @@ using oracle::Bins;
 using oracle::Frames;
 
 // Full of NaNs, which spread from whatever a stage reads before it is written.
-inline OwnWorkspace DirtyWorkspace(int bins) {
-  return OwnWorkspace(bins, std::numeric_limits<float>::quiet_NaN());
+inline AlignedVector<float> DirtyMemory(int bins) {
+  return AlignedVector<float>(Scratch::Floats(Spectrum::kRows + Denoiser::ScratchRows(1), bins),
+                              std::numeric_limits<float>::quiet_NaN());
 }
 
+inline Bins ToBins(ConstRow row) { return {row.data(), row.data() + row.size()}; }
+
 inline Frames Periodograms(const Signal& signal, const Framing& framing) {
-  const Stft stft(framing);
-  const OwnWorkspace spectrum(framing.bins());
+  Periodogram periodogram(framing);
   Frames frames;
   for (std::size_t n = 0; n + Padded(framing.length) <= signal.size(); n += framing.hop) {
-    stft.Analyze(&signal[n], spectrum);
-    frames.emplace_back(spectrum.power, spectrum.power + framing.bins());
+    frames.push_back(ToBins(periodogram.Of(&signal[n])->power));
   }
   return frames;
 }
 
-struct Trace {
+struct Trace : FrameObserver {
+  void Observe(const Frame& frame) override {
+    noise.push_back(ToBins(frame.noise));
+    gain.push_back(ToBins(frame.gain));
+  }
+
   Frames noise;
-  Frames prior_snr;
   Frames gain;
 };
 
 inline Trace Track(const Frames& frames, const Framing& framing, const Tuning& tuning) {
   const ScopedFloatMode float_mode;
   const int bins = framing.bins();
-  Chain chain(framing, tuning);
+  Denoiser denoiser(framing, tuning, 1);
   Trace trace;
+  denoiser.set_observer(&trace);
   for (const Bins& frame : frames) {
-    const OwnWorkspace work = DirtyWorkspace(bins);
-    std::fill_n(work.power, Padded(bins), kPowerFloor);
-    ClearEdges(work.power, bins);
-    std::copy(frame.begin(), frame.end(), work.power);
-    chain.Update(work);
-    trace.noise.emplace_back(chain.noise(), chain.noise() + bins);
-    trace.prior_snr.emplace_back(work.prior, work.prior + bins);
-    trace.gain.emplace_back(work.gain, work.gain + bins);
+    AlignedVector<float> memory = DirtyMemory(bins);
+    Scratch scratch(memory, bins);
+    const ChannelSpectrum channel = {0, Spectrum(scratch), true};
+    const Row power = channel.spectrum.power;
+    std::fill_n(power.data(), Padded(bins), kPowerFloor);
+    ClearEdges(power);
+    std::ranges::copy(frame, power.data());
+    denoiser.ExtractNoise({&channel, 1}, scratch);
   }
   return trace;
 }

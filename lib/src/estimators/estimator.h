@@ -6,18 +6,17 @@
 
 #include "settings/tuning.h"
 #include "simd/rows.h"
+#include "simd/scratch.h"
 #include "spectral/framing.h"
-#include "spectral/workspace.h"
 
 namespace quell {
 
-// A channel's estimators take turns in one set of rows, so a switch needs no allocation and an
-// idle estimator no memory.
+// The estimators of a channel take turns in one set of rows, so a switch needs no allocation.
 enum EstimateRow {
   kNoise,  // lambda, the noise power
   kFirstOwnRow,
 };
-inline constexpr int kEstimatorRows = 25;
+inline constexpr int kEstimatorRows = 25;  // IMCRA needs them all
 
 // Tracks the noise power of one channel. Only the constructor may allocate.
 class NoiseEstimator {
@@ -29,14 +28,9 @@ class NoiseEstimator {
   // Starts from `rows[kNoise]`; all other rows are zeros. That is the first frame's power or, if
   // `settled`, another estimator's result, which needs no warm-up. `Update` follows.
   virtual void Start(bool settled) = 0;
-  // Reads `power`. Writes `presence`, and its own a priori SNR to `prior`, if the method has them.
-  virtual void Update(const Workspace& work) = 0;
-  // Takes the place of `Update` while the estimate is frozen.
-  virtual void Hold(const Workspace& /*work*/) {}
-  // Whether it can read a frame whose window is partly outside the stream.
-  virtual bool TakesPartialFrames() const { return false; }
-  // Negative if the method has no voice detector.
-  virtual float VoiceProbability() const { return -1; }
+  // Moves `rows[kNoise]` on by a frame. A method that has a speech presence probability writes it
+  // to `presence`; it steers the averaging and is no voice detector.
+  virtual void Update(ConstRow power, Row presence, Scratch scratch) = 0;
 
  protected:
   // How many hops come nearest to a duration; at least one.

@@ -39,16 +39,16 @@ class Imcra final : public NoiseEstimator {
     warming_up_ = !settled;
   }
 
-  void Update(const Workspace& work) override {
+  void Update(ConstRow power, Row presence, Scratch scratch) override {
     if (++hops_ == subwindow_hops_) warming_up_ = false;
-    float* noise_only = work.spare[0];  // I
-    DetectRoughly(work.power, noise_only);
+    const Row noise_only = scratch.TakeRow();  // I
+    DetectRoughly(power, noise_only);
     if (warming_up_) {
       RestartSearches();
     } else {
-      SmoothNoiseOnly(work.power, noise_only);
+      SmoothNoiseOnly(power, noise_only);
     }
-    AverageNoise(work.power, work.presence);
+    AverageNoise(power, presence);
     if (hops_ == subwindow_hops_) {
       rough_.EndSubwindow(ring_filled_);
       refined_.EndSubwindow(ring_filled_);
@@ -97,7 +97,7 @@ class Imcra final : public NoiseEstimator {
     MinimumRing ring;
   };
 
-  enum Row {
+  enum {
     kAverage = kFirstOwnRow,  // lambda-bar: the noise before beta
     kPreviousSnr,             // G_H1^2 gamma
     kRoughSearch,
@@ -110,7 +110,7 @@ class Imcra final : public NoiseEstimator {
     refined_.Restart(rough_.smoothed);
   }
 
-  void DetectRoughly(const float* power, float* noise_only) {
+  void DetectRoughly(ConstRow power, Row noise_only) {
     const Constants c = constants_;
     const Search rough = rough_;
     const int count = bins();
@@ -122,10 +122,10 @@ class Imcra final : public NoiseEstimator {
       const auto quiet = hn::And(Read(power + k) < kGamma0 * floor, s < c.zeta_0 * floor);  // Eq. 6
       Write(Unpadded(hn::IfThenElseZero(quiet, Splat(1)), count - k), noise_only + k);
     }
-    ClearEdges(noise_only, count);
+    ClearEdges(noise_only);
   }
 
-  void SmoothNoiseOnly(const float* power, const float* noise_only) {
+  void SmoothNoiseOnly(ConstRow power, ConstRow noise_only) {
     const float alpha_s = constants_.alpha_s;
     const Search refined = refined_;
     for (int k = 0, count = bins(); k < count; k += kLanes) {
@@ -143,7 +143,7 @@ class Imcra final : public NoiseEstimator {
     }
   }
 
-  void AverageNoise(const float* power, float* presence) {
+  void AverageNoise(ConstRow power, Row presence) {
     const Constants c = constants_;
     const float* smoothed = rough_.smoothed;
     const float* minimum = refined_.minimum;

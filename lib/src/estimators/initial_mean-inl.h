@@ -20,11 +20,11 @@ class InitialMean {
   void Start(bool settled) { seen_ = settled ? frames_ : 0; }
 
   // Returns false, and does nothing, once the mean is complete.
-  bool Update(const float* power, int bins, float* noise) {
+  bool Update(ConstRow power, float* noise) {
     if (seen_ == frames_) return false;
     ++seen_;
     const float keep = 1 - 1.0F / static_cast<float>(seen_);
-    for (int k = 0; k < bins; k += kLanes) SmoothInto(noise + k, Read(power + k), keep);
+    for (int k = 0; k < power.size(); k += kLanes) SmoothInto(noise + k, Read(power + k), keep);
     return true;
   }
 

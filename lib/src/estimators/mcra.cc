@@ -28,17 +28,16 @@ class Mcra final : public NoiseEstimator {
     hops_ = 0;
   }
 
-  void Update(const Workspace& work) override {
+  void Update(ConstRow power, Row presence, Scratch /*scratch*/) override {
     hops_ = (hops_ + 1) % window_hops_;
     if (hops_ == 0) {  // the search that began a window ago takes over
       rows_.Copy(kMinimum, rows_[kNextMinimum]);
       rows_.Fill(kNextMinimum, std::numeric_limits<float>::max());
     }
-    const float* power = work.power;
     float* smoothed = rows_[kSmoothed];
     float* minimum = rows_[kMinimum];
     float* next_minimum = rows_[kNextMinimum];
-    float* presence = rows_[kPresence];
+    float* smoothed_presence = rows_[kPresence];
     float* noise = rows_[kNoise];
     const float alpha_s = alpha_s_;
     const float alpha_p = alpha_p_;
@@ -48,17 +47,17 @@ class Mcra final : public NoiseEstimator {
       const V s = SmoothInto(smoothed + k, SmoothAcrossBins(power + k), alpha_s);
       LowerTo(next_minimum + k, s);
       const auto speech = s > kDelta * LowerTo(minimum + k, s);
-      const V p = SmoothInto(presence + k, hn::IfThenElseZero(speech, Splat(1)), alpha_p);
+      const V p = SmoothInto(smoothed_presence + k, hn::IfThenElseZero(speech, Splat(1)), alpha_p);
       Write(SmoothUnlessPresent(Read(noise + k), Read(power + k), alpha_d, p), noise + k);
     }
-    std::copy_n(presence, bins(), work.presence);
+    std::copy_n(smoothed_presence, bins(), presence.data());
   }
 
  private:
   static constexpr double kAlphaP = 0.2;
   static constexpr double kWindowSeconds = 1;
   static constexpr float kDelta = 5;
-  enum Row { kSmoothed = kFirstOwnRow, kMinimum, kNextMinimum, kPresence };
+  enum { kSmoothed = kFirstOwnRow, kMinimum, kNextMinimum, kPresence };
 
   float alpha_s_ = 0;
   float alpha_d_ = 0;

@@ -58,10 +58,10 @@ class MinimumStatistics final : public NoiseEstimator {
     position_ = subwindow_hops_;
   }
 
-  void Update(const Workspace& work) override {
+  void Update(ConstRow power, Row /*presence*/, Scratch scratch) override {
     frames_ += 1;
-    float* inverse_freedom = work.spare[0];  // r = 1 / Q_eq
-    const float mean_r = SmoothOptimally(work.power, inverse_freedom);
+    const Row inverse_freedom = scratch.TakeRow();  // r = 1 / Q_eq
+    const float mean_r = SmoothOptimally(power, inverse_freedom);
     Search(inverse_freedom, mean_r);
     if (position_ == subwindow_hops_) {
       EndSubwindow(mean_r);
@@ -74,7 +74,7 @@ class MinimumStatistics final : public NoiseEstimator {
   static constexpr int kSubwindows = 8;
   static constexpr double kWindowSeconds = 1.536;
   static constexpr float kNoMinimum = 1e30F;
-  enum Row {
+  enum {
     kSmoothed = kFirstOwnRow,  // P
     kMean,                     // of P
     kVariance,                 // of P
@@ -102,7 +102,7 @@ class MinimumStatistics final : public NoiseEstimator {
   }
 
   // Returns the mean of r.
-  float SmoothOptimally(const float* power, float* inverse_freedom) {
+  float SmoothOptimally(ConstRow power, Row inverse_freedom) {
     const int count = bins();
     const float* noise = rows_[kNoise];
     float* smoothed = rows_[kSmoothed];
@@ -110,7 +110,7 @@ class MinimumStatistics final : public NoiseEstimator {
     float* variance = rows_[kVariance];
 
     const float total = Sum(smoothed, count);
-    const float lag = total / Sum(power, count) - 1;
+    const float lag = total / Sum(power) - 1;
     correction_ =
         std::lerp(std::max(1 / (1 + lag * lag), least_correction_), correction_, least_correction_);
     constexpr double kDecaySeconds = 0.064;  // for speech to fall to the noise, at high SNR
@@ -132,10 +132,10 @@ class MinimumStatistics final : public NoiseEstimator {
       SmoothInto(mean + k, p, beta);
       Write(AtLeast(AtMost(0.5F * spread * inverse * inverse, 0.5F), least_r), inverse_freedom + k);
     }
-    return Sum(inverse_freedom, count) / static_cast<float>(count);
+    return Sum(inverse_freedom) / static_cast<float>(count);
   }
 
-  void Search(const float* inverse_freedom, float mean_r) {
+  void Search(ConstRow inverse_freedom, float mean_r) {
     const float overall_bias = 1 + 2.12F * std::sqrt(mean_r);  // B_c
     const bool last = position_ == subwindow_hops_;
     const bool inside = position_ > 1 && !last;

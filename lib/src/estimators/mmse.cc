@@ -33,9 +33,8 @@ class Mmse final : public NoiseEstimator {
     hops_ = 0;
   }
 
-  void Update(const Workspace& work) override {
-    const float* power = work.power;
-    if (initial_mean_.Update(power, bins(), rows_[kNoise])) return;
+  void Update(ConstRow power, Row /*presence*/, Scratch /*scratch*/) override {
+    if (initial_mean_.Update(power, rows_[kNoise])) return;
     TrackNoise(power);
     EstimateSpeech(power);
     hops_ = (hops_ + 1) % subwindow_hops_;
@@ -51,10 +50,10 @@ class Mmse final : public NoiseEstimator {
   static constexpr double kSafetyNetSeconds = 0.8;
   static constexpr int kSubwindows = 10;
   static constexpr float kNoMinimum = std::numeric_limits<float>::max();
-  enum Row { kSpeech = kFirstOwnRow, kMinimum, kSubwindowMinimum, kRing };
+  enum { kSpeech = kFirstOwnRow, kMinimum, kSubwindowMinimum, kRing };
   static_assert(kRing + kSubwindows <= kEstimatorRows);
 
-  void TrackNoise(const float* power) {
+  void TrackNoise(ConstRow power) {
     // B = u / (1 - exp(-u)) with u = 1 / (1 + xi), by its series; within 1e-6 on [0, 1].
     constexpr float kBias[] = {1, 1 / 2.0F, 1 / 12.0F, 0, -1 / 720.0F, 0, 1 / 30240.0F};
     const float* speech = rows_[kSpeech];
@@ -78,7 +77,7 @@ class Mmse final : public NoiseEstimator {
     }
   }
 
-  void EstimateSpeech(const float* power) {
+  void EstimateSpeech(ConstRow power) {
     const float* noise = rows_[kNoise];
     float* speech = rows_[kSpeech];
     const float snr_smoothing = snr_smoothing_;

@@ -38,19 +38,19 @@ class Regional final : public NoiseEstimator {
     slot_ = 0;
   }
 
-  void Update(const Workspace& work) override {
+  void Update(ConstRow power, Row presence, Scratch scratch) override {
     frames_ = std::min(frames_ + 1, kAveragedFrames);
     if (frames_ == 1) return;  // the first frame is taken to be noise
-    float* distance_sum = work.spare[0];
-    MeasureDistance(work.power, distance_sum);
-    AverageNoise(work.power, distance_sum, work.presence);
+    const Row distance_sum = scratch.TakeRow();
+    MeasureDistance(power, distance_sum);
+    AverageNoise(power, distance_sum, presence);
   }
 
  private:
   static constexpr int kAveragedFrames = 4;
   static constexpr int kAveragedBins = 3;
   static constexpr float kSurelySpeech = 9.2F;  // a posteriori SNR
-  enum Row {
+  enum {
     kFeatures = kFirstOwnRow,
     kDistances = kFeatures + RegionalFeatures::kRows,  // of the earlier frames, as a ring
   };
@@ -58,7 +58,7 @@ class Regional final : public NoiseEstimator {
   static_assert(kDistances + kEarlierFrames <= kEstimatorRows);
 
   // Writes each bin's distance from white noise, summed over the last frames.
-  void MeasureDistance(const float* power, float* sum) {
+  void MeasureDistance(ConstRow power, Row sum) {
     const RegionalFeatures features(rows_, kFeatures);
     const auto mean = mean_;
     const auto precision = precision_;
@@ -84,7 +84,7 @@ class Regional final : public NoiseEstimator {
   }
 
   // Section 2.2, and the recursion that opens section 2.
-  void AverageNoise(const float* power, const float* sum, float* presence) {
+  void AverageNoise(ConstRow power, ConstRow sum, Row presence) {
     const float* level = rows_[kFeatures];
     float* noise = rows_[kNoise];
     const float to_mean = 1.0F / static_cast<float>(kAveragedBins * frames_);

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "spectral/stft.h"
+#include "spectral/periodogram.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "estimators/regional_calibration.cc"
@@ -92,12 +92,10 @@ RegionalCalibration::RegionalCalibration(const Framing& framing) {
     sample = static_cast<float>(static_cast<std::int32_t>(seed)) * (1.7320508F / 2147483648.0F);
   }
 
-  const Stft stft(framing);
-  const OwnWorkspace spectrum(framing.bins());
+  Periodogram periodogram(framing);
   Rows spectra(kFrames, (framing.bins() - 2 * kEdgeBins) / kVectorFloats * kVectorFloats);
   for (int frame = 0; frame < kFrames; ++frame) {
-    stft.Analyze(noise.data() + frame * framing.hop, spectrum);
-    spectra.Copy(frame, spectrum.power + kEdgeBins);
+    spectra.Copy(frame, periodogram.Of(&noise[frame * framing.hop])->power + kEdgeBins);
   }
   for (int step = 0; step < kSteps; ++step) {
     const float alpha = 1 - std::exp2(-0.5F * static_cast<float>(step + 1));

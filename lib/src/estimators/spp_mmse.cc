@@ -26,11 +26,9 @@ class SppMmse final : public NoiseEstimator {
     rows_.Fill(kMeanPresence, 0.5F);
   }
 
-  void Update(const Workspace& work) override {
-    const float* power = work.power;
+  void Update(ConstRow power, Row presence, Scratch /*scratch*/) override {
     float* noise = rows_[kNoise];
-    if (initial_mean_.Update(power, bins(), noise)) return;
-    float* presence = work.presence;
+    if (initial_mean_.Update(power, noise)) return;
     float* mean_presence = rows_[kMeanPresence];
     const float presence_smoothing = presence_smoothing_;
     const float noise_smoothing = noise_smoothing_;
@@ -52,7 +50,7 @@ class SppMmse final : public NoiseEstimator {
   static constexpr float kSpeechSnr = 31.622777F;  // 15 dB
   static constexpr double kPresenceSmoothing = 0.9;
   static constexpr float kStuck = 0.99F;
-  enum Row { kMeanPresence = kFirstOwnRow };
+  enum { kMeanPresence = kFirstOwnRow };
 
   InitialMean initial_mean_;
   float presence_smoothing_;

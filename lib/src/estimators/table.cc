@@ -1,17 +1,16 @@
 #include "estimators/table.h"
 
-#include <array>
-
 namespace quell {
 
-EstimatorFactory MakeLearned, MakeRegional, MakeImcra, MakeMcra, MakeMinimumStatistics, MakeMmse,
-    MakeSppMmse;
+EstimatorFactory MakeRegional, MakeImcra, MakeMcra, MakeMinimumStatistics, MakeMmse, MakeSppMmse;
 
-EstimatorFactory* FactoryOf(Estimator estimator) {
-  // In the order of `Estimator`.
-  static constexpr std::array<EstimatorFactory*, kEstimatorCount> kFactories = {
-      MakeLearned, MakeRegional, MakeImcra, MakeMcra, MakeMinimumStatistics, MakeMmse, MakeSppMmse};
-  return kFactories[static_cast<std::size_t>(estimator)];
+std::span<const std::pair<Estimator, EstimatorFactory*>> NoiseEstimators() {
+  static constexpr std::pair<Estimator, EstimatorFactory*> kFactories[] = {
+      {Estimator::kRegional, MakeRegional}, {Estimator::kImcra, MakeImcra},
+      {Estimator::kMcra, MakeMcra},         {Estimator::kMinimumStatistics, MakeMinimumStatistics},
+      {Estimator::kMmse, MakeMmse},         {Estimator::kSppMmse, MakeSppMmse},
+  };
+  return kFactories;
 }
 
 }  // namespace quell

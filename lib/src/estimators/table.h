@@ -1,12 +1,14 @@
 #pragma once
 
+#include <span>
+#include <utility>
+
 #include "estimators/estimator.h"
 #include "quell/settings.h"
 
 namespace quell {
 
-inline constexpr int kEstimatorCount = static_cast<int>(Estimator::kSppMmse) + 1;
-
-EstimatorFactory* FactoryOf(Estimator estimator);
+// The classical estimators, each with its factory.
+std::span<const std::pair<Estimator, EstimatorFactory*>> NoiseEstimators();
 
 }  // namespace quell

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "gain/stage.h"
+#include "gain/stages.h"
+#include "settings/tuning.h"
 #include "spectral/real_fft.h"
 #include "spectral/shared_table.h"
 
@@ -17,16 +18,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-class CepstralSnr final : public GainStage {
+class CepstralKernel final : public CepstralSnr {
  public:
-  explicit CepstralSnr(const Framing& framing)
+  explicit CepstralKernel(const Framing& framing)
       : fft_(SharedTable<RealFft>(framing.fft_size())),
         rows_(kRows, framing.bins()),
         relaxation_(Rescale(0.96, kReferenceHopMs, framing)),
         pitch_alpha_(Rescale(0.15, kReferenceHopMs, framing)),
         first_pitch_(framing.rate / kHighestPitchHz),
         last_pitch_(std::min(framing.rate / kLowestPitchHz, framing.bins() - 1)) {
-    rows_.Fill(kInverseSize, 1.0F / static_cast<float>(framing.fft_size()));
     // The quefrencies below are those of 16 kHz.
     const double scale = framing.rate / 16000.0;
     pitch_reach_ = static_cast<int>(std::lround(2 * scale));
@@ -44,40 +44,42 @@ class CepstralSnr final : public GainStage {
 
   void Reset() override { first_frame_ = true; }
 
-  void Apply(GainFrame frame, const Tuning& /*tuning*/) override {
-    float* real = frame.prior;
-    float* imag = frame.gain;  // no rule has run yet
-    float* cepstrum = frame.samples(0);
-    float* scratch = frame.samples(1);
-    for (int k = 0; k < frame.bins; k += kLanes) {
-      const V snr = AtLeast(Read(frame.posterior + k) - 1.0F, kLeastSnr);
-      Write(Log(frame.noise_scale * Read(frame.noise + k) * snr), real + k);
+  void Estimate(Powers powers, ConstRow posterior, Row prior, Scratch scratch) override {
+    const int bins = prior.size();
+    const Row log_speech = prior;  // until the last step turns it into the SNR
+    const Row imag = scratch.TakeRow();
+    float* cepstrum = scratch.TakeSamples().data();
+    float* temporary = scratch.TakeSamples().data();
+    const float inverse_size = 0.5F / static_cast<float>(bins - 1);
+    for (int k = 0; k < bins; k += kLanes) {
+      const V snr = AtLeast(Read(posterior + k) - 1.0F, kLeastSnr);
+      Write(inverse_size * Log(powers.noise_scale * Read(powers.noise + k) * snr), log_speech + k);
     }
-    std::fill_n(imag, frame.bins, 0.0F);
-    fft_->Inverse(real, imag, rows_[kInverseSize], cepstrum, scratch);
+    std::fill_n(imag.data(), bins, 0.0F);
+    fft_->Inverse(log_speech.data(), imag.data(), cepstrum, temporary);
 
     if (first_frame_) {
       rows_.Copy(kAlpha, rows_[kRestingAlpha]);
       rows_.Copy(kSmoothed, cepstrum);
       first_frame_ = false;
     }
-    AdaptSmoothing(cepstrum, scratch);
+    AdaptSmoothing(cepstrum, temporary);
 
     // The even extension's transform is the real part of that of its first half, doubled.
-    for (int n = 0; n < frame.bins; n += kLanes) {
+    for (int n = 0; n < bins; n += kLanes) {
       const V smoothed =
           SmoothInto(rows_[kSmoothed] + n, Read(cepstrum + n), Read(rows_[kAlpha] + n));
       Write(2.0F * smoothed, cepstrum + n);
     }
     cepstrum[0] /= 2;
-    cepstrum[frame.bins - 1] /= 2;
-    std::fill(cepstrum + frame.bins, cepstrum + 2 * (frame.bins - 1), 0.0F);
-    fft_->Forward(cepstrum, real, imag, scratch);
+    cepstrum[bins - 1] /= 2;
+    std::fill(cepstrum + bins, cepstrum + 2 * (bins - 1), 0.0F);
+    fft_->Forward(cepstrum, log_speech.data(), imag.data(), temporary);
 
-    for (int k = 0; k < frame.bins; k += kLanes) {
-      const V speech = Exp(Between(kLogBias + Read(real + k), -80, 80));
-      const V snr = speech / (frame.noise_scale * Read(frame.noise + k));
-      Write(Between(snr, kLeastSnr, kMostSnr), frame.prior + k);
+    for (int k = 0; k < bins; k += kLanes) {
+      const V speech = Exp(Between(kLogBias + Read(log_speech + k), -80, 80));
+      const V snr = speech / (powers.noise_scale * Read(powers.noise + k));
+      Write(Between(snr, kLeastSnr, kMostSnr), prior + k);
     }
   }
 
@@ -88,7 +90,7 @@ class CepstralSnr final : public GainStage {
   static constexpr float kVoicedPeak = 0.2F;
   static constexpr float kLeastSnr = 0.0019952623F;  // -27 dB
   static constexpr float kLogBias = 0.2886F;         // half of Euler's constant
-  enum Row { kSmoothed, kAlpha, kRestingAlpha, kInverseSize, kRows };
+  enum { kSmoothed, kAlpha, kRestingAlpha, kRows };
 
   void AdaptSmoothing(const float* cepstrum, float* filtered) {
     const int bins = rows_.size();
@@ -127,8 +129,8 @@ class CepstralSnr final : public GainStage {
   bool first_frame_ = true;
 };
 
-std::unique_ptr<GainStage> MakeCepstralSnr(const Framing& framing) {
-  return std::make_unique<CepstralSnr>(framing);
+std::unique_ptr<CepstralSnr> MakeCepstralSnr(const Framing& framing) {
+  return std::make_unique<CepstralKernel>(framing);
 }
 
 }  // namespace quell::HWY_NAMESPACE
@@ -139,7 +141,7 @@ namespace quell {
 
 HWY_EXPORT(MakeCepstralSnr);
 
-std::unique_ptr<GainStage> MakeCepstralSnr(const Framing& framing) {
+std::unique_ptr<CepstralSnr> MakeCepstralSnr(const Framing& framing) {
   return HWY_DYNAMIC_DISPATCH(MakeCepstralSnr)(framing);
 }
 

@@ -5,7 +5,8 @@
 #include <numbers>
 #include <vector>
 
-#include "gain/stage.h"
+#include "gain/stages.h"
+#include "settings/tuning.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gain/omlsa.cc"
@@ -16,9 +17,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-class Omlsa final : public GainStage {
+class OmlsaKernel final : public Omlsa {
  public:
-  explicit Omlsa(const Framing& framing)
+  explicit OmlsaKernel(const Framing& framing)
       : smoothed_(1, framing.bins()),
         smoothing_(Rescale(kSmoothing, kReferenceHopMs, framing)),
         first_bin_(static_cast<int>(std::lround(kFrameLowHz / framing.bin_hz()))),
@@ -36,27 +37,27 @@ class Omlsa final : public GainStage {
     peak_db_ = 0;
   }
 
-  void Apply(GainFrame frame, const Tuning& tuning) override {
+  void Apply(Powers powers, Snrs snrs, float floor, Row gain, Row speech) override {
     // G_H1. It, not the final gain, feeds the next frame's a priori SNR.
-    quell::ApplyGainRule(GainRule::kLsa, frame);
+    quell::ApplyGainRule(GainRule::kLsa, powers, snrs, gain, speech);
     float* zeta = smoothed_[0];
-    for (int k = 0; k < frame.bins; k += kLanes) {
-      SmoothInto(zeta + k, Unpadded(Read(frame.prior + k), frame.bins - k), smoothing_);
+    for (int k = 0; k < gain.size(); k += kLanes) {
+      SmoothInto(zeta + k, Unpadded(Read(snrs.prior + k), gain.size() - k), smoothing_);
     }
     const float in_frame = PresenceInFrame();
-    const float log_floor = std::log(tuning.gain_floor);
+    const float log_floor = std::log(floor);
     const int taps = static_cast<int>(global_window_.size());
 
-    for (int k = 0; k < frame.bins; k += kLanes) {
+    for (int k = 0; k < gain.size(); k += kLanes) {
       V global = Splat(0);
       for (int i = 0; i < taps; ++i)
         global = global + global_window_[i] * Read(zeta + k - taps / 2 + i);
       const V local = SmoothAcrossBins(zeta + k);
       const V q = 1.0F - Ramp(Decibels(local)) * Ramp(Decibels(global)) * in_frame;
-      const V xi = Read(frame.prior + k);
-      const V v = WienerGain(xi) * Read(frame.posterior + k);
+      const V xi = Read(snrs.prior + k);
+      const V v = WienerGain(xi) * Read(snrs.posterior + k);
       const V p = hn::IfThenElseZero(q < Splat(kSurelyAbsent), ConditionalPresence(q, xi, v));
-      Write(Exp(p * Log(Read(frame.gain + k)) + (1.0F - p) * log_floor), frame.gain + k);
+      Write(Exp(p * Log(Read(gain + k)) + (1.0F - p) * log_floor), gain + k);
     }
   }
 
@@ -99,8 +100,8 @@ class Omlsa final : public GainStage {
   float peak_db_ = 0;
 };
 
-std::unique_ptr<GainStage> MakeOmlsa(const Framing& framing) {
-  return std::make_unique<Omlsa>(framing);
+std::unique_ptr<Omlsa> MakeOmlsa(const Framing& framing) {
+  return std::make_unique<OmlsaKernel>(framing);
 }
 
 }  // namespace quell::HWY_NAMESPACE
@@ -111,7 +112,7 @@ namespace quell {
 
 HWY_EXPORT(MakeOmlsa);
 
-std::unique_ptr<GainStage> MakeOmlsa(const Framing& framing) {
+std::unique_ptr<Omlsa> MakeOmlsa(const Framing& framing) {
   return HWY_DYNAMIC_DISPATCH(MakeOmlsa)(framing);
 }
 

@@ -1,4 +1,4 @@
-#include "gain/prior_snr.h"
+#include "gain/stages.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gain/prior_snr.cc"
@@ -9,21 +9,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-void DecisionDirectedSnr(GainFrame frame, float alpha) {
-  for (int k = 0; k < frame.bins; k += kLanes) {
-    const V inverse = (1 / frame.noise_scale) / Read(frame.noise + k);
-    const V gamma = PosteriorSnr(Read(frame.power + k), inverse);
-    Write(gamma, frame.posterior + k);
-    Write(DecisionDirected(Read(frame.speech + k) * inverse, gamma, alpha), frame.prior + k);
+void DecisionDirectedSnr(Powers powers, ConstRow speech, float alpha, Row prior, Row posterior) {
+  for (int k = 0; k < prior.size(); k += kLanes) {
+    const V inverse = (1 / powers.noise_scale) / Read(powers.noise + k);
+    const V gamma = PosteriorSnr(Read(powers.noisy + k), inverse);
+    Write(gamma, posterior + k);
+    Write(DecisionDirected(Read(speech + k) * inverse, gamma, alpha), prior + k);
   }
 }
 
-void AdoptSnr(GainFrame frame) {
-  const float inverse_scale = 1 / frame.noise_scale;
-  for (int k = 0; k < frame.bins; k += kLanes) {
-    const V inverse = inverse_scale / Read(frame.noise + k);
-    Write(PosteriorSnr(Read(frame.power + k), inverse), frame.posterior + k);
-    Write(inverse_scale * Read(frame.prior + k), frame.prior + k);
+void AdoptSnr(Powers powers, ConstRow given, Row prior, Row posterior) {
+  const float inverse_scale = 1 / powers.noise_scale;
+  for (int k = 0; k < prior.size(); k += kLanes) {
+    const V inverse = inverse_scale / Read(powers.noise + k);
+    Write(PosteriorSnr(Read(powers.noisy + k), inverse), posterior + k);
+    Write(inverse_scale * Read(given + k), prior + k);
   }
 }
 
@@ -36,11 +36,13 @@ namespace quell {
 HWY_EXPORT(DecisionDirectedSnr);
 HWY_EXPORT(AdoptSnr);
 
-void DecisionDirectedSnr(GainFrame frame, float alpha) {
-  HWY_DYNAMIC_DISPATCH(DecisionDirectedSnr)(frame, alpha);
+void DecisionDirectedSnr(Powers powers, ConstRow speech, float alpha, Row prior, Row posterior) {
+  HWY_DYNAMIC_DISPATCH(DecisionDirectedSnr)(powers, speech, alpha, prior, posterior);
 }
 
-void AdoptSnr(GainFrame frame) { HWY_DYNAMIC_DISPATCH(AdoptSnr)(frame); }
+void AdoptSnr(Powers powers, ConstRow given, Row prior, Row posterior) {
+  HWY_DYNAMIC_DISPATCH(AdoptSnr)(powers, given, prior, posterior);
+}
 
 }  // namespace quell
 #endif

@@ -16,14 +16,12 @@ struct EstimatorDefaults {
   double reference_hop_ms;
   GainRule gain_rule;                            // what `auto` means
   std::span<const EstimatorConstant> constants;  // those that it uses
-  // Above 0 for an estimator with its own a priori SNR: the best `snr-smoothing` for that SNR.
-  double own_snr_smoothing = 0;
-  bool can_keep_music = false;
+  bool is_network = false;  // it has its own a priori SNR, and can tell music from noise
 };
 
 using enum Setting;
 
-constexpr EstimatorConstant kLearned[] = {{kNoiseSmoothing, 0.02}, {kSnrSmoothing, 0.96}};
+constexpr EstimatorConstant kLearned[] = {{kNoiseSmoothing, 0}, {kSnrSmoothing, 0.96}};
 // Found by `quell tune`, as docs/tuning.md describes. The papers' own constants are presets.
 constexpr EstimatorConstant kRegional[] = {{kNoiseSmoothing, 0.84},
                                            {kSpectrumSmoothing, 0.73},
@@ -44,7 +42,7 @@ constexpr EstimatorConstant kSppMmse[] = {{kNoiseSmoothing, 0.82}, {kSnrSmoothin
 
 // In the order of `Estimator`.
 constexpr EstimatorDefaults kEstimators[] = {
-    {10, GainRule::kWiener, kLearned, 0.15, true},
+    {10, GainRule::kWiener, kLearned, true},
     {16, GainRule::kLsa, kRegional},
     {8, GainRule::kLsa, kImcra},
     {8, GainRule::kLsa, kMcra},
@@ -60,7 +58,7 @@ const EstimatorDefaults& DefaultsOf(Estimator estimator) {
 }  // namespace
 
 bool Applies(Setting setting, Estimator estimator) noexcept {
-  if (setting == kKeepMusic) return DefaultsOf(estimator).can_keep_music;
+  if (setting == kKeepMusic) return DefaultsOf(estimator).is_network;
   const auto uses = [setting](const EstimatorDefaults& any) {
     return std::ranges::count(any.constants, setting, &EstimatorConstant::setting) > 0;
   };
@@ -81,13 +79,10 @@ Settings Settings::Resolved() const noexcept {
   fill(kGainRule, estimator.gain_rule);
 
   // An estimator's own a priori SNR would ignore a frozen noise estimate, so `freeze` turns it off.
-  const bool own_snr = estimator.own_snr_smoothing > 0 && !Get<bool>(kFreeze) &&
+  const bool own_snr = estimator.is_network && !Get<bool>(kFreeze) &&
                        Get<SnrEstimator>(kSnrEstimator) == SnrEstimator::kAuto;
-  if (own_snr) {
-    fill(kSnrSmoothing, estimator.own_snr_smoothing);
-  } else {
-    fill(kSnrEstimator, SnrEstimator::kDecisionDirected);
-  }
+  if (own_snr) return resolved;  // which is best without smoothing
+  fill(kSnrEstimator, SnrEstimator::kDecisionDirected);
   for (const auto& [setting, best] : estimator.constants) fill(setting, best);
   return resolved;
 }

@@ -98,7 +98,7 @@ constexpr std::array<SettingInfo, kSettingCount> kSettings = {
            "and more speech"),
     Number(Setting::kLowCut, "low-cut", "Low cut", {0, 300, "Hz"}, 60,
            "All below this frequency, in Hz, counts as noise and is lowered by max-attenuation. "
-           "0 is off"),
+           "A DC offset is removed in full. 0 is off"),
     Number(Setting::kLatency, "latency", "Latency", {8, 32, "ms"}, 20,
            "The most that a sample is held, in ms; rounded down to 8, 16, 20 or 32"),
     Switch(Setting::kLinkChannels, "link-channels", "Link channels", true,

@@ -19,7 +19,10 @@ Tuning::Tuning(const Settings& settings, const Framing& framing) {
     return Rescale(resolved.Get(setting), ReferenceHopMs(estimator), framing);
   };
   gain_rule = resolved.Get<GainRule>(Setting::kGainRule);
-  snr_estimator = resolved.Get<SnrEstimator>(Setting::kSnrEstimator);
+  if (const auto chosen = resolved.Get<SnrEstimator>(Setting::kSnrEstimator);
+      chosen != SnrEstimator::kAuto) {
+    snr_estimator = chosen;
+  }
   gain_floor = std::pow(10.0F, -resolved.Get<float>(Setting::kMaxAttenuation) / 20);
   noise_smoothing = smoothing(Setting::kNoiseSmoothing);
   spectrum_smoothing = smoothing(Setting::kSpectrumSmoothing);
@@ -33,6 +36,8 @@ Tuning::Tuning(const Settings& settings, const Framing& framing) {
   noise_scale = std::pow(10.0F, resolved.Get<float>(Setting::kNoiseOffset) / 10);
   low_cut_bins = static_cast<float>(resolved.Get<float>(Setting::kLowCut) / framing.bin_hz());
   link_channels = resolved.Get<bool>(Setting::kLinkChannels);
+  smooths = resolved.Get(Setting::kNoiseSmoothing) > 0 || resolved.Get(Setting::kSnrSmoothing) > 0;
+  keep_music = resolved.Get<bool>(Setting::kKeepMusic);
   freeze = resolved.Get<bool>(Setting::kFreeze);
   bypass = resolved.Get<bool>(Setting::kBypass);
   output = resolved.Get<Output>(Setting::kOutput);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "quell/settings.h"
 #include "spectral/framing.h"
@@ -17,7 +18,7 @@ struct Tuning {
 
   Estimator estimator;
   GainRule gain_rule;
-  SnrEstimator snr_estimator;  // `kAuto` is left for an estimator that has its own a priori SNR
+  std::optional<SnrEstimator> snr_estimator;  // none: the network's own
   float gain_floor;
   float noise_smoothing;
   float spectrum_smoothing;
@@ -29,6 +30,8 @@ struct Tuning {
   float noise_scale;
   float low_cut_bins;
   bool link_channels;
+  bool smooths;  // `noise-smoothing` or `snr-smoothing` is above 0
+  bool keep_music;
   bool freeze;
   bool bypass;
   Output output;

@@ -84,6 +84,8 @@ HWY_INLINE float Sum(const float* values, int count) {
   return Total(hn::Add(sum, Unpadded(Read(values + k), count - k)));
 }
 
+HWY_INLINE float Sum(ConstRow row) { return Sum(row.data(), row.size()); }
+
 // Coefficients from the constant term up.
 template <std::size_t kCount>
 HWY_INLINE V Polynomial(V x, const float (&coefficients)[kCount]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <vector>
 
@@ -21,6 +22,10 @@ struct Framing {
   int bins() const { return fft_size() / 2 + 1; }
   double bin_hz() const { return static_cast<double>(rate) / fft_size(); }
   double hop_seconds() const { return static_cast<double>(hop) / rate; }
+  // The smoothing factor per hop for a time constant.
+  float Decay(double seconds) const {
+    return static_cast<float>(std::exp(-hop_seconds() / seconds));
+  }
 
   // `length` values with unit energy, so that white noise of variance 1 has power 1 in each bin.
   std::vector<double> AnalysisWindow() const;

@@ -61,16 +61,12 @@ void Unpack(float* packed, int half, const float* cosine, const float* sine, flo
   }
 }
 
-HWY_INLINE Complex Weighted(const float* real, const float* imag, const float* weight, int k) {
-  return {Read(weight + k) * Read(real + k), Read(weight + k) * Read(imag + k)};
-}
-
-void Pack(const float* real, const float* imag, const float* weight, int half, const float* cosine,
-          const float* sine, float* packed) {
+void Pack(const float* real, const float* imag, int half, const float* cosine, const float* sine,
+          float* packed) {
   for (int k = 0; 2 * k <= half; k += kLanes) {
     const int mirror = half - k - (kLanes - 1);
-    Complex low = Weighted(real, imag, weight, k);
-    Complex high = Reversed(Weighted(real, imag, weight, mirror));
+    Complex low = {Read(real + k), Read(imag + k)};
+    Complex high = Reversed({Read(real + mirror), Read(imag + mirror)});
     Butterfly(low, high, hn::Neg(Read(cosine + k)), Read(sine + k));
     high = Reversed(high);
     hn::StoreInterleaved2(high.real, high.imag, kFloats, packed + 2 * mirror);
@@ -99,9 +95,8 @@ void RealFft::Forward(const float* time, float* real, float* imag, float* scratc
   HWY_DYNAMIC_DISPATCH(Unpack)(scratch, half_, twiddles_[0], twiddles_[1], real, imag);
 }
 
-void RealFft::Inverse(const float* real, const float* imag, const float* weight, float* time,
-                      float* scratch) const {
-  HWY_DYNAMIC_DISPATCH(Pack)(real, imag, weight, half_, twiddles_[0], twiddles_[1], scratch);
+void RealFft::Inverse(const float* real, const float* imag, float* time, float* scratch) const {
+  HWY_DYNAMIC_DISPATCH(Pack)(real, imag, half_, twiddles_[0], twiddles_[1], scratch);
   fft_.Inverse(scratch, time);
 }
 

@@ -13,9 +13,7 @@ class RealFft {
   explicit RealFft(int size);
 
   void Forward(const float* time, float* real, float* imag, float* scratch) const;
-  // Scales each bin by its `weight` on the way.
-  void Inverse(const float* real, const float* imag, const float* weight, float* time,
-               float* scratch) const;
+  void Inverse(const float* real, const float* imag, float* time, float* scratch) const;
 
  private:
   int half_;

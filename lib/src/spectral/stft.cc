@@ -15,23 +15,23 @@ HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
 // Returns false if nothing is left above the power floor.
-bool ApplyWindow(const float* frame, const float* window, int length, int size, float* windowed) {
+bool ApplyWindow(const float* frame, float offset, const float* window, int length, Row windowed) {
   constexpr float kSilence = 1e-11F;
   V peak = Splat(0);
   for (int n = 0; n < Padded(length); n += kLanes) {
-    const V value = Read(frame + n) * Read(window + n);
+    const V value = (Read(frame + n) - offset) * Read(window + n);
     Write(value, windowed + n);
     peak = hn::Max(peak, hn::Abs(value));
   }
-  for (int n = Padded(length); n < size; n += kLanes) Write(Splat(0), windowed + n);
+  for (int n = Padded(length); n < windowed.size(); n += kLanes) Write(Splat(0), windowed + n);
   return !hn::AllFalse(kFloats, peak > Splat(kSilence));
 }
 
-void Periodogram(const float* real, const float* imag, int bins, float* power) {
-  for (int k = 0; k < Padded(bins); k += kLanes) {
+void SquareMagnitudes(ConstRow real, ConstRow imag, Row power) {
+  for (int k = 0; k < Padded(power.size()); k += kLanes) {
     Write(AtLeast(Square(Read(real + k)) + Square(Read(imag + k)), kPowerFloor), power + k);
   }
-  ClearEdges(power, bins);
+  ClearEdges(power);
 }
 
 void AddWindowed(const float* frame, const float* window, int length, float* sum) {
@@ -47,7 +47,7 @@ HWY_AFTER_NAMESPACE();
 namespace quell {
 
 HWY_EXPORT(ApplyWindow);
-HWY_EXPORT(Periodogram);
+HWY_EXPORT(SquareMagnitudes);
 HWY_EXPORT(AddWindowed);
 
 struct StftTables {
@@ -73,25 +73,30 @@ struct StftTables {
 
 Stft::Stft(const Framing& framing) : tables_(SharedTable<StftTables>(framing)) {}
 
-bool Stft::Analyze(const float* frame, const Workspace& work) const {
+bool Stft::Analyze(const float* frame, float offset, const Spectrum& spectrum,
+                   Scratch scratch) const {
   const StftTables& tables = *tables_;
-  float* time = work.samples(0);
-  if (!HWY_DYNAMIC_DISPATCH(ApplyWindow)(frame, tables.analysis.data(), tables.framing.length,
-                                         tables.size, time)) {
+  QUELL_CHECK(spectrum.power.size() == tables.bins);
+  const Row time = scratch.TakeSamples();
+  if (!HWY_DYNAMIC_DISPATCH(ApplyWindow)(frame, offset, tables.analysis.data(),
+                                         tables.framing.length, time)) {
     return false;
   }
-  tables.fft->Forward(time, work.real, work.imag, work.samples(1));
-  HWY_DYNAMIC_DISPATCH(Periodogram)(work.real, work.imag, tables.bins, work.power);
+  tables.fft->Forward(time.data(), spectrum.real.data(), spectrum.imag.data(),
+                      scratch.TakeSamples().data());
+  HWY_DYNAMIC_DISPATCH(SquareMagnitudes)(spectrum.real, spectrum.imag, spectrum.power);
   return true;
 }
 
-void Stft::Synthesize(const Workspace& work, const float* weight, float* sum) const {
+void Stft::Synthesize(const Spectrum& spectrum, float* sum, Scratch scratch) const {
   const StftTables& tables = *tables_;
+  QUELL_CHECK(spectrum.real.size() == tables.bins);
   const int length = tables.framing.synthesis_length;
-  float* time = work.samples(0);
+  const Row time = scratch.TakeSamples();
   std::fill_n(time + tables.size, kVectorFloats, 0.0F);  // the window's padding reaches it
-  tables.fft->Inverse(work.real, work.imag, weight, time, work.samples(1));
-  const float* newest = time + tables.framing.length - length;
+  tables.fft->Inverse(spectrum.real.data(), spectrum.imag.data(), time.data(),
+                      scratch.TakeSamples().data());
+  const float* newest = time + (tables.framing.length - length);
   HWY_DYNAMIC_DISPATCH(AddWindowed)(newest, tables.synthesis.data(), length, sum);
 }
 

@@ -14,35 +14,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-// Turns the first of `gains` into the share of each bin that the highest of them removes, times
-// `sign`. A bin passes by the share of its width that lies above `cut`; DC is half as wide.
-void RemovedShare(std::span<float* const> gains, float cut, float floor, float sign, int bins) {
-  float* first = gains[0];
-  for (const float* gain : gains.subspan(1)) {
-    for (int k = 0; k < bins; k += kLanes) {
-      Write(hn::Max(Read(first + k), Read(gain + k)), first + k);
-    }
-  }
-  for (int k = 0; k < bins; k += kLanes) {
-    V kept = AtMost(Read(first + k), 1);
-    if (static_cast<float>(k) < cut + 1) {
-      const V bin = hn::Iota(kFloats, static_cast<float>(k));
-      const V above = bin + 0.5F - cut;
-      kept = kept * Between(hn::IfThenElse(bin == Splat(0), 2.0F * above, above), 0, 1);
-    }
-    Write(sign * (1.0F - AtLeast(kept, floor)), first + k);
-  }
-}
-
-// Adds the input to the first hop of `sum`, with a share that moves from `from` to `to`.
-void MixHop(const float* input, float from, float to, int hop, float* sum) {
-  const float slope = (to - from) / static_cast<float>(hop);
+// Turns the first hop of `sum` from noise into output, with a linear crossfade between two mixes.
+void MixHop(const float* input, Engine::Mix from, Engine::Mix to, int hop, float* sum) {
+  const float step = 1 / static_cast<float>(hop);
   const V next_hop = Read(sum + hop);
   V position = hn::Iota(kFloats, 0);
   for (int n = 0; n < hop; n += kLanes, position = position + kLanes) {
+    const auto faded = [&](float start, float end) HWY_ATTR {
+      return hn::MulAdd(position, Splat(step * (end - start)), Splat(start));
+    };
     const V dry = Read(input + n);
-    const V wet = Read(sum + n);
-    const V share = from + slope * position;
+    const V share = faded(from.input_share, to.input_share);
+    const V wet =
+        faded(from.noise_share, to.noise_share) * (Read(sum + n) + faded(from.offset, to.offset));
     // Arithmetic would flush a denormal input, and change the sign of -0.
     const auto untouched = hn::And(wet == Splat(0), share == Splat(1));
     Write(hn::IfThenElse(untouched, dry, hn::MulAdd(share, dry, wet)), sum + n);
@@ -56,63 +40,75 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace quell {
 
-HWY_EXPORT(RemovedShare);
 HWY_EXPORT(MixHop);
 
-// The most stack that a frame's workspace takes: enough for stereo at 48 kHz, at any latency.
-constexpr int kStackFloats = std::size_t{48} * 1024 / sizeof(float);
+namespace {
+
+// The most stack that a hop's scratch rows take: enough for mono at 48 kHz, and stereo up to 20 ms.
+constexpr int kStackFloats = std::size_t{40} * 1024 / sizeof(float);
+
+Engine::Mix MixFor(const Tuning& tuning) {
+  if (tuning.bypass) return {};
+  const bool speech = tuning.output == Output::kSpeech;
+  const float removes = tuning.gain_floor < 1 ? 1 : 0;
+  return {speech ? 1.0F : 0.0F, speech ? -removes : removes, tuning.low_cut_bins > 0 ? 1.0F : 0.0F};
+}
+
+}  // namespace
 
 Engine::Engine(const Framing& framing, const Tuning& tuning, int channels, bool whole_hops)
     : framing_(framing),
       bins_(framing.bins()),
-      tuning_(tuning),
       whole_hops_(whole_hops),
       stft_(framing),
       io_(channels, framing.hop),
+      denoiser_(framing, tuning, channels),
+      target_(MixFor(tuning)),
+      channels_(channels, {DcOffset(framing), 0, {}}),
       history_(channels, framing.length),
       overlap_(channels, framing.synthesis_length) {
-  for (int channel = 0; channel < channels; ++channel) channels_.emplace_back(framing, tuning);
-  audible_gains_.reserve(channels);
-  if (Workspace::Floats(bins_, channels) > kStackFloats) KeepFrames();
+  static_assert(Denoiser::ScratchRows(1) >= Stft::kScratchRows);
+  const int floats =
+      Scratch::Floats(channels * Spectrum::kRows + Denoiser::ScratchRows(channels), bins_);
+  if (floats > kStackFloats) scratch_memory_.resize(floats);
+  spectra_.reserve(channels);
   Flush();
 }
 
-Workspace Engine::KeepFrames() {
-  workspace_.resize(Workspace::Floats(bins_, channels()));
-  return {workspace_.data(), bins_, channels() - 1};
-}
-
 void Engine::Tune(const Tuning& tuning) {
-  tuning_ = tuning;
-  for (Channel& channel : channels_) channel.chain.Tune(tuning);
-}
-
-void Engine::Inherit(const Engine& other) {
-  for (int index = 0; index < channels(); ++index)
-    channels_[index].chain.Inherit(other.chain(index));
+  target_ = MixFor(tuning);
+  denoiser_.Tune(tuning);
 }
 
 int Engine::Advance(const InputBlock& input, const AudioBlock& output, std::size_t first) {
   const int hop = framing_.hop;
-  const int frames = static_cast<int>(std::min<std::size_t>(input.frames - first, hop - position_));
-  io_.Import(input, first, frames, history_, framing_.length - hop + position_);
-  if (!whole_hops_) io_.Export(overlap_, position_, frames, output, first);
-  position_ += frames;
+  const int count = static_cast<int>(std::min<std::size_t>(input.frames - first, hop - position_));
+  const int end_of_history = framing_.length - hop + position_;
+  if (draining_) {  // past the end of the stream its offset goes on, or there would be a step
+    for (int c = 0; c < channels(); ++c) {
+      std::fill_n(history_[c] + end_of_history, count, channels_[c].offset.value());
+    }
+  } else {
+    io_.Import(input, first, count, history_, end_of_history);
+  }
+  if (!whole_hops_) io_.Export(overlap_, position_, count, output, first);
+  position_ += count;
   if (position_ == hop) {
     position_ = 0;
-    RunFrame();
+    RunHop();
     if (whole_hops_) io_.Export(overlap_, 0, hop, output, first);
   }
-  return frames;
+  return count;
 }
 
 void Engine::Process(const AudioBlock& block) {
   const ScopedFloatMode float_mode;
-  for (std::size_t done = 0; done < block.frames;) done += Advance(block, done);
+  for (std::size_t done = 0; done < block.frames;) {
+    done += Advance(InputBlock::Of(block), block, done);
+  }
 }
 
 void Engine::Drain(const AudioBlock& block) {
-  io_.Clear(block);
   draining_ = true;
   Process(block);
   draining_ = false;
@@ -122,86 +118,74 @@ void Engine::Drain(const AudioBlock& block) {
 void Engine::Flush() {
   history_.Clear();
   overlap_.Clear();
-  for (Channel& channel : channels_) channel.filled = 0;
+  for (Channel& channel : channels_) {
+    channel.offset.Reset();
+    channel.filled = 0;
+  }
   position_ = 0;
   lead_ = framing_.synthesis_length - framing_.hop;
+  first_hop_ = true;
 }
 
 void Engine::Reset() {
   Flush();
-  for (Channel& channel : channels_) {
-    channel.chain.Reset();
-    channel.audible = false;
-  }
+  denoiser_.Reset();
 }
 
-Levels Engine::levels() const {
-  Levels all;
-  const float share = 1.0F / static_cast<float>(channels());
-  for (const Channel& channel : channels_) {
-    if (!channel.audible) continue;
-    const Levels one = channel.chain.levels();
-    all.voice_probability = std::max(all.voice_probability, one.voice_probability);
-    all.noise_power += share * one.noise_power;
-    all.speech_power += share * one.speech_power;
-  }
-  return all;
-}
-
-void Engine::RunFrame() {
-  // On the stack, the workspace is the same memory for every stream that this thread serves.
+void Engine::RunHop() {
+  // On the stack, this is the same memory for every stream that the thread serves, so only the
+  // streams' state competes for the cache.
   alignas(kVectorFloats * sizeof(float)) float stack[kStackFloats];
-  float* memory = workspace_.empty() ? stack : workspace_.data();
-  Analyze(memory);
-  const bool removes = !tuning_.bypass && tuning_.gain_floor < 1;
-  if (removes) TurnGainsIntoWeights();
+  Scratch scratch(scratch_memory_.empty() ? std::span<float>(stack) : scratch_memory_, bins_);
+  Analyze(scratch);
+  denoiser_.ExtractNoise(spectra_, scratch);
 
-  const int hop = framing_.hop;
-  const int lead = std::min(lead_, hop);
-  const float dry_share = DryShare();
-  if (lead > 0) dry_share_ = dry_share;  // nothing has gone out to fade from
-
-  // Backwards, since the channel that was analysed last is still in the cache.
+  // Backwards, since the channel that was done last is still in the cache.
+  auto audible = spectra_.rbegin();
   for (int index = channels() - 1; index >= 0; --index) {
+    const bool silent = audible == spectra_.rend() || audible->channel != index;
+    FinishHop(index, silent ? nullptr : &audible++->spectrum, scratch);
+  }
+  lead_ -= std::min(lead_, framing_.hop);
+  first_hop_ = false;
+}
+
+void Engine::Analyze(Scratch& scratch) {
+  const int past = framing_.length - framing_.hop;
+  spectra_.clear();
+  for (int index = 0; index < channels(); ++index) {
+    Channel& channel = channels_[index];
     float* history = history_[index];
-    float* sum = overlap_[index];
-    std::fill_n(std::copy(sum + hop, sum + overlap_.size(), sum), hop, 0.0F);
-    if (removes && channels_[index].audible) {
-      const Workspace work(memory, bins_, index);
-      stft_.Synthesize(work, tuning_.link_channels ? audible_gains_.front() : work.gain, sum);
+    channel.offset.Update(history + past);
+    if (first_hop_) std::fill_n(history, past, channel.offset.value());  // as after the end
+
+    const Spectrum spectrum(scratch);
+    if (stft_.Analyze(history, channel.offset.value(), spectrum, scratch)) {
+      channel.filled = std::min(channel.filled + framing_.hop, framing_.length);
+      spectra_.push_back({index, spectrum, channel.filled == framing_.length && !draining_});
+    } else {
+      channel.filled = -framing_.hop;  // after silence, sound may begin anywhere in the next hop
     }
-    HWY_DYNAMIC_DISPATCH(MixHop)
-    (history + history_.size() - overlap_.size(), dry_share_, dry_share, hop, sum);
-    if (lead > 0) std::fill_n(sum, lead, 0.0F);
-    std::copy(history + hop, history + history_.size(), history);
-  }
-  lead_ -= lead;
-  dry_share_ = dry_share;
-}
-
-void Engine::Analyze(float* memory) {
-  audible_gains_.clear();
-  int index = 0;
-  for (Channel& channel : channels_) {
-    const Workspace work(memory, bins_, index);
-    channel.audible = stft_.Analyze(history_[index++], work);
-    // After silence, sound may begin anywhere in the next hop.
-    channel.filled =
-        channel.audible ? std::min(channel.filled + framing_.hop, framing_.length) : -framing_.hop;
-    if (!channel.audible) continue;
-    channel.chain.Update(work, channel.filled == framing_.length && !draining_);
-    audible_gains_.push_back(work.gain);
   }
 }
 
-// In place. Linked channels all use the first one's.
-void Engine::TurnGainsIntoWeights() {
-  const float sign = tuning_.output == Output::kSpeech ? -1 : 1;
-  const std::size_t linked = tuning_.link_channels ? audible_gains_.size() : 1;
-  for (std::size_t first = 0; first < audible_gains_.size(); first += linked) {
-    HWY_DYNAMIC_DISPATCH(RemovedShare)
-    ({&audible_gains_[first], linked}, tuning_.low_cut_bins, tuning_.gain_floor, sign, bins_);
-  }
+// `noise` is null for a silent channel.
+void Engine::FinishHop(int index, const Spectrum* noise, Scratch scratch) {
+  const int hop = framing_.hop;
+  Channel& channel = channels_[index];
+  float* history = history_[index];
+  float* sum = overlap_[index];
+  std::fill_n(std::copy(sum + hop, sum + overlap_.size(), sum), hop, 0.0F);
+  if (noise != nullptr && target_.noise_share != 0) stft_.Synthesize(*noise, sum, scratch);
+
+  Mix mix = target_;
+  mix.offset *= channel.offset.value();
+  if (lead_ > 0) channel.mix = mix;  // no output yet, so no crossfade
+  HWY_DYNAMIC_DISPATCH(MixHop)
+  (history + history_.size() - overlap_.size(), channel.mix, mix, hop, sum);
+  channel.mix = mix;
+  if (lead_ > 0) std::fill_n(sum, std::min(lead_, hop), 0.0F);
+  std::copy(history + hop, history + history_.size(), history);
 }
 
 }  // namespace quell

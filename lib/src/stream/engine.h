@@ -1,20 +1,21 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <vector>
 
+#include "denoise/denoiser.h"
 #include "quell/audio.h"
 #include "settings/tuning.h"
 #include "spectral/stft.h"
-#include "stream/chain.h"
+#include "stream/dc_offset.h"
 #include "stream/sample_io.h"
 
 namespace quell {
 
-// Samples in, samples out: framing, a `Chain` per channel, floor and link, overlap-add.
-// It synthesises only what it removes and adds that to the delayed input, so that a gain of 1
-// gives the input bit for bit. Only the constructor and `KeepFrames` allocate.
+// Samples in, samples out: buffering, the STFT, the `Denoiser` and overlap-add. It synthesises only
+// the noise and subtracts that from the delayed input, so where nothing is removed the output is
+// the input bit for bit. Counts and positions are in samples per channel. Only the constructor and
+// `Inherit` allocate.
 class Engine {
  public:
   // With `whole_hops`, every block must be a multiple of the hop.
@@ -22,16 +23,14 @@ class Engine {
 
   void Tune(const Tuning& tuning);
   // Starts from the noise estimates of an engine with the same rate and channels.
-  void Inherit(const Engine& other);
+  void Inherit(const Engine& other) { denoiser_.Inherit(other.denoiser_); }
+  void set_observer(FrameObserver* observer) { denoiser_.set_observer(observer); }
 
-  // Processes two blocks of equal length from frame `first` to their end or to the end of the hop,
-  // and returns how many frames that was. They may share memory, since all channels are read before
-  // any is written. The caller holds a `ScopedFloatMode`.
+  // Processes two blocks of equal length from `first` to their end or to the end of the hop, and
+  // returns how far it got. They may share memory, since all channels are read before any is
+  // written. The caller holds a `ScopedFloatMode`.
   int Advance(const InputBlock& input, const AudioBlock& output, std::size_t first);
-  int Advance(const AudioBlock& block, std::size_t first) {
-    return Advance(InputBlock::Of(block), block, first);
-  }
-  // The whole block.
+  // The whole block, in place.
   void Process(const AudioBlock& block);
   // Fills `block` with the audio still held, and flushes.
   void Drain(const AudioBlock& block);
@@ -43,41 +42,41 @@ class Engine {
   bool whole_hops() const { return whole_hops_; }
   int delay() const { return framing_.synthesis_length - (whole_hops_ ? framing_.hop : 0); }
   std::size_t frames_to_hop() const { return framing_.hop - position_; }
+  Levels levels() const { return denoiser_.levels(); }
 
-  // As of the last hop. Over all channels: the highest voice probability and the mean powers.
-  Levels levels() const;
-  const Chain& chain(int channel) const { return channels_[channel].chain; }
-  // Gives the engine a workspace of its own, in which the lab can read the last channel's frame.
-  Workspace KeepFrames();
+  // output = input_share * input + noise_share * (noise + offset)
+  struct Mix {
+    float input_share = 1;
+    float noise_share = 0;
+    float offset = 0;
+  };
 
  private:
   struct Channel {
-    Channel(const Framing& framing, const Tuning& tuning) : chain(framing, tuning) {}
-
-    Chain chain;
+    DcOffset offset;
     int filled = 0;  // how much of the window holds the stream
-    bool audible = false;
+    Mix mix;         // at the end of the last hop
   };
 
-  void RunFrame();
-  void Analyze(float* memory);
-  void TurnGainsIntoWeights();
-  float DryShare() const { return tuning_.bypass || tuning_.output == Output::kSpeech ? 1 : 0; }
+  void RunHop();
+  void Analyze(Scratch& scratch);
+  void FinishHop(int index, const Spectrum* noise, Scratch scratch);
 
   Framing framing_;
   int bins_;
-  Tuning tuning_;
   bool whole_hops_;
   Stft stft_;
   SampleIo io_;
-  std::deque<Channel> channels_;
-  std::vector<float*> audible_gains_;  // a silent channel has no vote in the link
-  Rows history_;                       // per channel: the frame being gathered
+  Denoiser denoiser_;
+  Mix target_;  // its offset is the share of the DC offset that counts as noise
+  std::vector<Channel> channels_;
+  std::vector<ChannelSpectrum> spectra_;  // its rows last only for `RunHop`
+  Rows history_;                          // per channel: the window being gathered
   Rows overlap_;  // per channel: one finished hop, then the overlap-add sum of the next ones
-  AlignedVector<float> workspace_;  // empty where the stack serves
-  int position_ = 0;                // in the hop
-  int lead_ = 0;                    // finished samples still to come that precede the stream
-  float dry_share_ = 1;             // of the input in the output
+  AlignedVector<float> scratch_memory_;  // empty where the stack serves
+  int position_ = 0;                     // in the hop
+  int lead_ = 0;                         // output samples still to come that precede the stream
+  bool first_hop_ = true;
   bool draining_ = false;
 };
 

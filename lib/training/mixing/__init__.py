@@ -1,0 +1,1 @@
+"""Endless varied pairs of noisy and clean audio from the corpus."""
