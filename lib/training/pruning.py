@@ -8,7 +8,7 @@ from network import Network
 BLOCK_ROWS = 16
 BLOCK_COLUMNS = 4
 # Per layer, the blocks that each group of rows keeps in the end. The kernel takes them in fours.
-KEPT_BLOCKS = (32, 24, 24, 16)
+KEPT_BLOCKS = (32, 28, 28, 16)
 FISHER_SMOOTHING = 0.995
 
 

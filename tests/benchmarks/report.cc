@@ -1,5 +1,7 @@
 #include "report.h"
 
+#include <hwy/targets.h>
+
 #include <cmath>
 #include <cstdio>
 
@@ -51,12 +53,14 @@ void PrintTargets(const Costs& costs, int rate) {
                 bound, limit);
   };
   const bool wideband = rate == 16000;
-  ratio(kBaseline, "learned", Bound::kAtLeast, wideband ? 3 : 5);
-  ratio(kBaseline, "regional", Bound::kAtLeast, 10);
+  const bool avx512 = (hwy::SupportedTargets() & HWY_AVX3) != 0;
+  const double learned = avx512 ? (wideband ? 4 : 7) : (wideband ? 3 : 5);
+  ratio(kBaseline, "learned", Bound::kAtLeast, learned);
+  ratio(kBaseline, "regional", Bound::kAtLeast, avx512 ? 13 : 10);
   for (const Choice& classical : Describe(Setting::kEstimator).choices.subspan(2)) {
     ratio(kBaseline, classical.name, Bound::kAtLeast, wideband ? 6 : 7.5);
   }
-  ratio(kWebrtcElement, "element learned", Bound::kAtLeast, wideband ? 2.5 : 4);
+  ratio(kWebrtcElement, "element learned", Bound::kAtLeast, learned);
   ratio(kWebrtcElement, "element regional", Bound::kAtLeast, wideband ? 8 : 9);
 
   for (const std::string name : {"learned", "regional"}) {
@@ -73,9 +77,9 @@ void PrintTargets(const Costs& costs, int rate) {
       const std::string interleaved = name + " " + std::to_string(channels) + " channels";
       ratio(interleaved, interleaved + " planar", Bound::kAtMost, 1.15);
     }
-    ratio(name + " 2 channels", name, Bound::kAtMost, 1);
+    ratio(name + " 2 channels", name, Bound::kAtMost, name == "learned" ? 0.85 : 1);  // per channel
     ratio(name + " silence", name, Bound::kAtMost, 0.25);
-    ratio(name + " latency=8", name, Bound::kAtMost, 3);
+    ratio(name + " latency=8", name, Bound::kAtMost, name == "learned" ? 2 : 3);
   }
 
   for (const Choice& estimator : Describe(Setting::kEstimator).choices) {

@@ -14,22 +14,27 @@ namespace quell::HWY_NAMESPACE {
 
 // The weighted mean of `power` in each band.
 HWY_INLINE void AverageInBands(const BandTables& tables, const float* power, float* bands) {
-  constexpr int kGroup = BandTables::kWeightGroup;
+  constexpr int kGroup = BandTables::kGroupBins;
+  constexpr int kSet = BandTables::kSetBands;
   const hn::CappedTag<float, kGroup> group;
   // Each band leaves four partial sums; adding those up for a vector of bands at once is cheaper.
   HWY_ALIGN_MAX float partial[kBandSlots * kGroup];
-  const float* weight = tables.weights.data();
-  for (int band = 0; band < kBandSlots; ++band) {
-    const auto [first_bin, groups] = tables.spans[band];
-    const int count = groups * kGroup;
+  const float* weights = tables.weights.data();
+  for (float* to = partial; const auto& [first_bins, groups] : tables.sets) {
     for (int lane = 0; lane < kGroup; lane += hn::MaxLanes(group)) {
-      auto sum = hn::Zero(group);
-      for (int i = lane; i < count; i += kGroup) {
-        sum = hn::MulAdd(hn::Load(group, weight + i), hn::LoadU(group, power + first_bin + i), sum);
+      const auto zero = hn::Zero(group);
+      hn::Vec<decltype(group)> sums[kSet] = {zero, zero, zero, zero};
+      for (int k = lane; k < groups * kGroup; k += kGroup) {
+#pragma GCC unroll 4
+        for (int i = 0; i < kSet; ++i) {
+          const auto weight = hn::Load(group, weights + (k - lane) * kSet + i * kGroup + lane);
+          sums[i] = hn::MulAdd(weight, hn::LoadU(group, power + first_bins[i] + k), sums[i]);
+        }
       }
-      hn::Store(sum, group, partial + band * kGroup + lane);
+      for (int i = 0; i < kSet; ++i) hn::Store(sums[i], group, to + i * kGroup + lane);
     }
-    weight += count;
+    weights += groups * kSet * kGroup;
+    to += kSet * kGroup;
   }
   for (int band = 0; band < kBandSlots; band += kLanes) {
     V a;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
+#include <vector>
 
 namespace quell {
 
@@ -19,6 +21,30 @@ double BandCentreHz(int band) {
                                  (band - kLastLinear) / double{kLastWideband - kLastLinear});
 }
 
+namespace {
+
+struct Triangle {
+  int first_bin = 0;
+  std::vector<float> weights;
+};
+
+// `centres` are in bins.
+Triangle MakeTriangle(std::span<const double> centres, int band, int bins) {
+  const double below = band > 0 ? centres[band - 1] : -1;
+  const double above = centres[band + 1];
+  Triangle triangle = {static_cast<int>(std::floor(below)) + 1, {}};
+  auto& [first_bin, weights] = triangle;
+  for (int k = first_bin; k < std::min<double>(above, bins); ++k) {
+    weights.push_back(
+        std::min((k - below) / (centres[band] - below), (above - k) / (above - centres[band])));
+  }
+  const float sum = std::accumulate(weights.begin(), weights.end(), 0.0F);
+  for (float& weight : weights) weight /= sum;
+  return triangle;
+}
+
+}  // namespace
+
 BandTables::BandTables(const Framing& framing)
     : lower_band(Padded(framing.bins())), fraction(Padded(framing.bins())) {
   std::array<double, kBands + 1> centres{};
@@ -31,19 +57,27 @@ BandTables::BandTables(const Framing& framing)
     fraction[k] = std::min((k - centres[lower]) / (centres[lower + 1] - centres[lower]), 1.0);
   }
 
-  for (int band = 0; band < kBands; ++band) {
-    const double below = band > 0 ? centres[band - 1] : -1;
-    const double above = centres[band + 1];
-    const int first = static_cast<int>(std::floor(below)) + 1;
-    const auto start = static_cast<std::ptrdiff_t>(weights.size());
-    for (int k = first; k < std::min<double>(above, framing.bins()); ++k) {
-      weights.push_back(
-          std::min((k - below) / (centres[band] - below), (above - k) / (above - centres[band])));
+  for (int first_band = 0; BandSet & set : sets) {
+    std::array<Triangle, kSetBands> triangles;
+    for (int i = 0; i < kSetBands; ++i) {
+      if (first_band + i < kBands)
+        triangles[i] = MakeTriangle(centres, first_band + i, framing.bins());
+      const auto width = static_cast<int>(triangles[i].weights.size());
+      set.groups = std::max(set.groups, (width + kGroupBins - 1) / kGroupBins);
     }
-    const float sum = std::accumulate(weights.begin() + start, weights.end(), 0.0F);
-    std::for_each(weights.begin() + start, weights.end(), [sum](float& weight) { weight /= sum; });
-    while (weights.size() % kWeightGroup != 0) weights.push_back(0);
-    spans[band] = {first, static_cast<int>(weights.size() - start) / kWeightGroup};
+    const std::size_t start = weights.size();
+    weights.resize(start + set.groups * kSetBands * kGroupBins);
+    for (int i = 0; i < kSetBands; ++i) {
+      // The zeros that pad it must not reach past the spectrum.
+      set.first_bins[i] =
+          std::min(triangles[i].first_bin, Padded(framing.bins()) - set.groups * kGroupBins);
+      for (int k = triangles[i].first_bin - set.first_bins[i];
+           const float weight : triangles[i].weights) {
+        weights[start + (k / kGroupBins * kSetBands + i) * kGroupBins + k % kGroupBins] = weight;
+        ++k;
+      }
+    }
+    first_band += kSetBands;
   }
 }
 

@@ -22,14 +22,16 @@ double BandCentreHz(int band);
 struct BandTables {
   explicit BandTables(const Framing& framing);
 
-  // A band's weights add up to 1, and are padded with zeros to a multiple of this.
-  static constexpr int kWeightGroup = 4;
-  struct Span {
-    int first_bin;
-    int groups;  // 0 for a band above the Nyquist frequency
+  // Bands are averaged four at a time, each over as many groups of four bins as the widest of them
+  // needs. A band's weights add up to 1, or to 0 above the Nyquist frequency.
+  static constexpr int kSetBands = 4;
+  static constexpr int kGroupBins = 4;
+  struct BandSet {
+    std::array<int, kSetBands> first_bins;
+    int groups;
   };
-  std::array<Span, kBandSlots> spans{};
-  AlignedVector<float> weights;  // of all bands, one after another
+  std::array<BandSet, kBandSlots / kSetBands> sets{};
+  AlignedVector<float> weights;  // in the order set, group, band, bin
 
   // Per bin: the band centred at or below it, and how far it is towards the next.
   AlignedVector<std::int32_t> lower_band;

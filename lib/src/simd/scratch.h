@@ -15,7 +15,9 @@ class Scratch {
 
   // `memory` is aligned like `Rows`.
   Scratch(std::span<float> memory, int bins)
-      : next_(memory.data() + kVectorFloats), end_(memory.data() + memory.size()), bins_(bins) {}
+      : next_(memory.data() + kVectorFloats),
+        room_(static_cast<int>(memory.size()) - kVectorFloats),
+        bins_(bins) {}
 
   Row TakeRow() { return Take(1, bins_); }
   // Two rows in one: room for the samples of a transform.
@@ -25,12 +27,13 @@ class Scratch {
   static constexpr int Stride(int bins) { return Padded(bins) + kVectorFloats; }
 
   Row Take(int rows, int size) {
-    QUELL_CHECK(end_ - next_ >= rows * Stride(bins_));
+    room_ -= rows * Stride(bins_);
+    QUELL_CHECK(room_ >= 0);
     return {std::exchange(next_, next_ + rows * Stride(bins_)), size};
   }
 
   float* next_;
-  float* end_;
+  int room_;
   int bins_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <type_traits>
 
 #include "simd/float_mode.h"
 
@@ -18,19 +19,27 @@ namespace quell::HWY_NAMESPACE {
 void MixHop(const float* input, Engine::Mix from, Engine::Mix to, int hop, float* sum) {
   const float step = 1 / static_cast<float>(hop);
   const V next_hop = Read(sum + hop);
-  V position = hn::Iota(kFloats, 0);
-  for (int n = 0; n < hop; n += kLanes, position = position + kLanes) {
-    const auto faded = [&](float start, float end) HWY_ATTR {
-      return hn::MulAdd(position, Splat(step * (end - start)), Splat(start));
-    };
-    const V dry = Read(input + n);
-    const V share = faded(from.input_share, to.input_share);
-    const V wet =
-        faded(from.noise_share, to.noise_share) * (Read(sum + n) + faded(from.offset, to.offset));
-    // Arithmetic would flush a denormal input, and change the sign of -0.
-    const auto untouched = hn::And(wet == Splat(0), share == Splat(1));
-    Write(hn::IfThenElse(untouched, dry, hn::MulAdd(share, dry, wet)), sum + n);
-  }
+  const auto mix = [&](auto in_general) HWY_ATTR {
+    V position = hn::Iota(kFloats, 0);
+    for (int n = 0; n < hop; n += kLanes, position = position + kLanes) {
+      const auto faded = [&](float start, float end) HWY_ATTR {
+        return hn::MulAdd(position, Splat(step * (end - start)), Splat(start));
+      };
+      const V dry = Read(input + n);
+      const V noise = Read(sum + n) + faded(from.offset, to.offset);
+      if constexpr (in_general) {
+        const V share = faded(from.input_share, to.input_share);
+        const V wet = faded(from.noise_share, to.noise_share) * noise;
+        // Arithmetic would flush a denormal input, and change the sign of -0.
+        const auto untouched = hn::And(wet == Splat(0), share == Splat(1));
+        Write(hn::IfThenElse(untouched, dry, hn::MulAdd(share, dry, wet)), sum + n);
+      } else {
+        Write(dry - noise, sum + n);
+      }
+    }
+  };
+  const auto subtracts = [](Engine::Mix m) { return m.input_share == 1 && m.noise_share == -1; };
+  subtracts(from) && subtracts(to) ? mix(std::false_type()) : mix(std::true_type());
   Write(next_hop, sum + hop);  // the last vector may have run into it
 }
 
