@@ -82,6 +82,15 @@ class Headers(CommandTest):
             self.assertEqual((done.returncode, os.listdir()), (1, []))
             self.assertIn(cause, done.stderr)
 
+    def test_joined_wav_files_are_refused(self):
+        self.write("in.wav", wav(noisy(1)) * 2)
+        self.refuses("enhance in.wav out.wav", "second recording")
+
+    def test_a_vorbis_file_of_one_page_keeps_its_length(self):
+        lengths = [4800, 14400, 14401, 15300, 30000]
+        make({f"in/{length}.ogg": (sweeps(length / 48000), "") for length in lengths})
+        self.assertEqual(frames(self.report("enhance in out")), {f"{n}.ogg": n for n in lengths})
+
     def test_joined_ogg_files_are_read_to_the_end(self):
         make(
             {

@@ -26,6 +26,7 @@ void ByteStream::Open(bool seekable) {
   if (buffer == nullptr) throw std::bad_alloc();
   io_ = Own(avio_alloc_context(buffer, kBufferBytes, output_ != nullptr, this, read, write, seek));
   io_->seekable = seekable ? AVIO_SEEKABLE_NORMAL : 0;
+  if (seekable) io_->min_packet_size = kBufferBytes;  // only a pipe is flushed after each packet
 }
 
 void ByteStream::Rethrow() const {

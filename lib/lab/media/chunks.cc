@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lab/message.h"
+
 namespace quell::lab {
 
 using enum std::endian;
@@ -37,6 +39,7 @@ constexpr ChunkDialect kDialects[] = {
 // In RF64's first chunk, `ds64`: the sizes of the file and of the samples, then the frame count.
 constexpr int kLongSizesOffset = 20;
 constexpr std::int64_t kLargestSize = std::int64_t{1} << 62;
+constexpr std::size_t kSectorBytes = 4096;
 constexpr std::size_t kMostChunks = 10'000;
 
 bool HasLongSizes(const ChunkDialect& dialect) { return dialect.magic.ends_with("64"); }
@@ -131,11 +134,15 @@ bool Chunks::SamplesGoOn(InputFile& file) const {
     const std::string next = file.Read(offset, 8);
     if (next.starts_with("ID3") || next.starts_with("TAG") || next == "APETAGEX") return false;
     const std::optional<Chunk> chunk = ChunkAt(file, offset, *dialect);
+    if (chunk && (chunk->name == dialect->magic || chunk->name == dialect->samples) &&
+        !file.Read(chunk->contents.start + kSectorBytes, 1).empty()) {
+      throw FileError(file.name(), "a second recording is joined to its end; split the file first");
+    }
     const std::int64_t limit =
         file.seekable() ? std::max(file.size(), stated_file_size) : stated_file_size;
     if (chunk && chunk->contents.end <= limit + 1) return false;
   }
-  constexpr std::size_t kSectorBytes = 4096;
+
   const std::string rest = file.Read(data.end, kSectorBytes + 1);
   const bool is_padding = rest.size() <= kSectorBytes && rest.find_first_not_of('\0') == rest.npos;
   return std::ssize(rest) >= dialect->header_bytes() && !is_padding;

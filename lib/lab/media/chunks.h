@@ -21,6 +21,7 @@ struct Chunks {
   static std::optional<Chunks> Scan(InputFile& file);
 
   // Whether more than chunks, tags or padding follows the samples. For a pipe, once they are read.
+  // A second recording throws `FileError`.
   bool SamplesGoOn(InputFile& file) const;
   // Corrects the sizes in `head`, the bytes before the samples of a WAV or RF64 file.
   void Restate(std::string& head, std::int64_t sample_bytes, std::int64_t frames,

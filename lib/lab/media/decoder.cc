@@ -48,6 +48,7 @@ void Decoder::Open(const AVStream& stream) {
   if (IsLossless(type->id)) codec_->err_recognition = AV_EF_CRCCHECK;
   Check(avcodec_open2(codec_.get(), type, nullptr), file, failure);
   codec_->opaque = &complaint_;
+  first_packet_.reset();
 }
 
 void Decoder::Decode(const AVPacket& packet) {
@@ -56,6 +57,7 @@ void Decoder::Decode(const AVPacket& packet) {
     Open(demuxer_.stream(packet.stream_index));
   }
   if (packet.size == 0) return;  // it would pass for the end
+  if (codec_->codec_id == AV_CODEC_ID_VORBIS && demuxer_.Is("ogg")) CorrectVorbisEnd(packet);
   const double start = seconds();
   last_was_bad_ = !Send(&packet);
   if ((last_was_bad_ || !complaint_.text.empty()) && first_damage_seconds_ < 0) {
@@ -88,6 +90,18 @@ void Decoder::TrimPadding(const AVPacket& packet) {
   const std::int64_t left =
       av_rescale_q(av_sat_sub64(end, frame_->pts), track_.time_base, {1, frame_->sample_rate});
   if (left > 0 && left < frame_->nb_samples) frame_->nb_samples = static_cast<int>(left);
+}
+
+// Vorbis's first packet yields no samples. Where all audio is on one Ogg page FFmpeg counts it,
+// and trims that much too much from the end.
+void Decoder::CorrectVorbisEnd(const AVPacket& packet) {
+  if (!first_packet_) first_packet_.emplace(packet.pos, packet.duration);
+  const auto [page, duration] = *first_packet_;
+  std::uint8_t* trims = av_packet_get_side_data(&packet, AV_PKT_DATA_SKIP_SAMPLES, nullptr);
+  if (trims == nullptr || packet.pos != page) return;
+  const std::int64_t trim = ToInteger(AsText(trims + 4, 4), std::endian::little);
+  std::ranges::copy(ToBytes(std::max<std::int64_t>(trim - duration, 0), 4, std::endian::little),
+                    trims + 4);
 }
 
 void Decoder::Deliver() {

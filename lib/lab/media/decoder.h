@@ -30,6 +30,7 @@ class Decoder {
   void Open(const AVStream& stream);
   bool Send(const AVPacket* packet);
   void TrimPadding(const AVPacket& packet);
+  void CorrectVorbisEnd(const AVPacket& packet);
   void Deliver();
   void FlushConverter();
   void Emit(std::span<float> samples, std::int64_t timestamp);
@@ -43,6 +44,7 @@ class Decoder {
   AudioFormat format_;
   Complaint complaint_;
   std::size_t link_ = 0;
+  std::optional<std::pair<std::int64_t, std::int64_t>> first_packet_;  // its page and its duration
   Handle<AVCodecContext> codec_;
   Handle<AVFrame> frame_ = Own(av_frame_alloc());
   std::optional<Converter> converter_;

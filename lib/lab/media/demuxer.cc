@@ -210,7 +210,9 @@ bool Demuxer::ReadLink(AVPacket& packet) {
       const double end = static_cast<double>(time) + static_cast<double>(packet.duration);
       seconds_read_ = std::max(seconds_read_, end * av_q2d(source->time_base));
     }
-    if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && !chunks_ && complaint_.text.empty()) {
+    // Without a stated size, the last read of a WAV file comes up short.
+    const bool may_be_short = chunks_ && chunks_->header != Chunks::Header::kRight;
+    if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && !may_be_short && complaint_.text.empty()) {
       complaint_.text = Format("a packet near %.2f s is incomplete", seconds_read_);
     }
     return true;

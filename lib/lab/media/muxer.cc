@@ -238,7 +238,8 @@ void Muxer::RestateWave64() {
 }
 
 void Muxer::CompareWithInput() {
-  InputFile file = output_.ReadBack();
+  // A few bare frames are recognised only by their extension.
+  InputFile file(output_.name() + " as " + container_.Name(), output_.descriptor());
   Findings ignored;
   const Demuxer written(file, ignored);
   std::vector<std::string>& losses = findings_.losses;
