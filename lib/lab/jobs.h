@@ -18,8 +18,8 @@ struct Interrupted : std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
-// From now on Ctrl-C and its kin ask for a stop, and long jobs unwind and tidy up. They end the
-// process only if they come again, a second or more later.
+// From now on SIGINT, SIGTERM and SIGHUP make `ThrowIfStopped` throw, so that jobs clean up. A
+// second signal, a second or more later, kills the process.
 void StopOnSignals();
 // The signal that asked for a stop, or 0.
 int StopSignal();

@@ -14,16 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-void SumRuns(const lab::WeightedSums& bank, const float* values, float* sums, std::size_t repeats,
-             int stride) {
-  for (; repeats > 0; --repeats, values += stride) {
-    for (const auto& [first, weights] : bank.runs) {
-      V sum = Splat(0);
-      for (std::size_t i = 0; i < weights.size(); i += kLanes) {
-        sum = hn::MulAdd(Read(values + first + i), Read(weights.data() + i), sum);
-      }
-      *sums++ = Total(sum);
+void SumRuns(const lab::WeightedSums& bank, const float* values, float* sums) {
+  for (const auto& [first, weights] : bank.runs) {
+    V sum = Splat(0);
+    for (std::size_t i = 0; i < weights.size(); i += kLanes) {
+      sum = hn::MulAdd(Read(values + first + i), Read(weights.data() + i), sum);
     }
+    *sums++ = Total(sum);
   }
 }
 
@@ -33,7 +30,7 @@ void Correlate(const float* frame, double offset, std::span<const double> window
   const std::size_t lanes = hn::Lanes(doubles);
   for (std::size_t i = 0; i < window.size(); ++i) windowed[i] = (frame[i] + offset) * window[i];
   for (std::size_t lag = 0; lag < lags.size(); ++lag) {
-    // Two sums, so that one addition need not wait for the last.
+    // Two accumulators hide the latency of the addition.
     auto even = hn::Zero(doubles);
     auto odd = hn::Zero(doubles);
     for (const double* at = windowed; at < windowed + window.size(); at += 2 * lanes) {
@@ -73,9 +70,8 @@ void lab::WeightedSums::Add(int first, std::span<const double> weights) {
   std::copy(weights.begin(), weights.end(), runs.back().weights.begin());
 }
 
-void lab::WeightedSums::Apply(const float* values, float* sums, std::size_t repeats,
-                              int stride) const {
-  HWY_DYNAMIC_DISPATCH(SumRuns)(*this, values, sums, repeats, stride);
+void lab::WeightedSums::Apply(const float* values, float* sums) const {
+  HWY_DYNAMIC_DISPATCH(SumRuns)(*this, values, sums);
 }
 
 lab::Autocorrelator::Autocorrelator(std::vector<double> window, int max_lag)

@@ -10,7 +10,7 @@ namespace quell::lab {
 
 using Samples = std::span<const float>;
 
-// Fixed weighted sums over runs of an array: the bands of a spectrum, or a resampler's phases.
+// Fixed weighted sums over runs of an array: the bands of a spectrum.
 struct WeightedSums {
   struct Run {
     int first;
@@ -18,9 +18,8 @@ struct WeightedSums {
   };
 
   void Add(int first, std::span<const double> weights);
-  // Writes one sum per run, `repeats` times, moving `stride` values on each time. It reads up to
-  // `kVectorFloats` finite values past a run's end.
-  void Apply(const float* values, float* sums, std::size_t repeats = 1, int stride = 0) const;
+  // Writes one sum per run. It reads up to `kVectorFloats` finite values past a run's end.
+  void Apply(const float* values, float* sums) const;
 
   std::vector<Run> runs;
 };

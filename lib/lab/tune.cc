@@ -129,7 +129,7 @@ Panel MapPanel(const Landscape& landscape, const TuneRequest& request) {
   };
   const std::vector<float> cells(scores.begin(), scores.end());
   std::ranges::sort(scores);
-  const double low = scores[scores.size() / 10];  // the worst corner would take up all the colours
+  const double low = scores[scores.size() / 10];  // or outliers would take most of the colour scale
   const Scale colours = {kMetrics[request.objective].name, low, scores.back() + 1e-9};
   const HeatMap map = {colours, static_cast<int>(steps.size()), cells};
   using enum Series::Style;

@@ -38,7 +38,7 @@ struct Mixture {
   double snr_db = NAN;
 };
 
-// Deals noises, stretches of them and SNRs to sentences in turn, the same way on every run.
+// Assigns noises, offsets into them and SNRs to sentences round-robin, the same way on every run.
 class Mixer {
  public:
   Mixer(const std::filesystem::path& noise, std::vector<double> snrs_db, Remarks& remarks);

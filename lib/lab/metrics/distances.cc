@@ -28,7 +28,7 @@ double Mean(std::span<const double> values) {
   return values.empty() ? NAN : std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
-// Of the smallest 95 %, each at most `cap`.
+// The mean of the smallest 95 %, each at most `cap`.
 double TrimmedMean(std::vector<double> values, double cap = INFINITY) {
   const auto kept = values.begin() + std::lround(0.95 * values.size());
   std::nth_element(values.begin(), kept, values.end());
@@ -43,7 +43,7 @@ using Predictor = std::array<double, kMaxOrder + 1>;
 Predictor Predict(std::span<const double> lags) {
   Predictor filter{1};
   double error = lags[0];
-  // Where rounding is all that is left to predict, as in digital silence, more taps are unstable.
+  // Stops once the residual is rounding error, as in digital silence: a higher order is unstable.
   for (std::size_t order = 1; order < lags.size() && error > 1e-12 * lags[0]; ++order) {
     double sum = 0;
     for (std::size_t i = 0; i < order; ++i) sum += filter[i] * lags[order - i];
@@ -55,7 +55,7 @@ Predictor Predict(std::span<const double> lags) {
   return filter;
 }
 
-// a' R a: what the filter leaves of a signal with these lags.
+// a' R a: the energy of the prediction residual, for a signal with this autocorrelation.
 double Residual(const Predictor& filter, std::span<const double> lags) {
   Predictor self{};
   for (std::size_t i = 0; i < lags.size(); ++i) {
@@ -105,7 +105,7 @@ struct Slopes {
       level[i] = 4.3429448F * std::log(std::max(powers[i], 1e-10F));  // dB
     }
     for (int i = 0; i + 1 < kBands; ++i) slope[i] = level[i + 1] - level[i];
-    // The nearest peak uphill. Towards higher bands the reference code stops one short of it, and
+    // The nearest spectral peak in the direction of the slope. Towards higher bands the reference code stops one short of it, and
     // published scores include that.
     std::array<float, kBands> peak = level;
     for (int i = 1; i + 1 < kBands; ++i) {

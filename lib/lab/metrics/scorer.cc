@@ -59,7 +59,7 @@ class Scorer::Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process() {
-    // The end of its input asks it to finish. It gets half a second.
+    // It gets end-of-file and half a second to exit, and is then killed.
     shutdown(socket_, SHUT_WR);
     pollfd hang_up{socket_, 0, 0};
     poll(&hang_up, 1, 500);

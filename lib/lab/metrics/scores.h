@@ -58,11 +58,11 @@ Metric FindMetric(std::string_view name, bool has_scorer);
 struct Scores : std::array<double, kMetricCount> {
   Scores() : array() { fill(NAN); }
 
-  // Each metric over those that have it.
+  // The mean of each metric, leaving out NaN.
   static Scores Mean(std::span<const Scores> all);
 };
 
-// All of `wanted` but `kLogErr`, which needs more than the output.
+// All of `wanted` but `kLogErr`, which needs the true noise and its estimate.
 Scores Measure(const SignalPair& pair, MetricSet wanted, Scorer* scorer);
 
 }  // namespace quell::lab

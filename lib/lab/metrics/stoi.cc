@@ -55,7 +55,7 @@ WeightedSums ThirdOctaves() {
 // One value per band, and a spare that fills the last vector.
 using Envelope = std::array<float, kBands + 1>;
 
-// Of the signal that is left when the frames at `starts` are joined.
+// The band envelopes after silence removal: only the frames at `starts` are overlap-added.
 std::vector<Envelope> Envelopes(Samples samples, const std::vector<std::size_t>& starts,
                                 const FilterBank& bank) {
   const std::vector<double> window = InnerHann(kLength);

@@ -48,7 +48,7 @@ std::vector<MonoSound> Sentences(const std::filesystem::path& folder, Remarks& r
   return sentences;
 }
 
-// Each sentence meets the noise where the one before left it.
+// The sentences take consecutive stretches of the noise.
 std::vector<Mixture> Mix(const std::vector<MonoSound>& sentences, bool searched,
                          const MonoSound& noise, std::span<const double> snrs_db) {
   std::vector<Mixture> mixtures;

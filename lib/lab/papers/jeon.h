@@ -8,7 +8,7 @@
 
 namespace quell::lab {
 
-// The experiments of Jeon, Ra, Park and Lee 2018, section 4, beside what they print.
+// The experiments of Jeon, Ra, Park and Lee 2018, section 4, with their published results.
 struct JeonExperiment {
   using BySnr = std::array<double, std::size(kPaperSnrsDb)>;
 

@@ -6,7 +6,7 @@
 
 namespace quell::lab {
 
-// The experiments of Li, Girin, Gannot and Horaud 2016, section 3, beside what they print.
+// The experiments of Li, Girin, Gannot and Horaud 2016, section 3, with their published results.
 struct LiExperiment {
   static constexpr std::array kEstimators = {"imcra", "mmse", "regional"};
   using ByEstimator = std::array<double, kEstimators.size()>;

@@ -229,7 +229,7 @@ class Painter {
 }  // namespace
 
 Figure::Figure(const std::filesystem::path& path) : file_(path) {
-  // This also keeps a slip of the hand from replacing a recording.
+  // This also keeps a mistyped option from overwriting a recording.
   if (Extension(path) != "png") throw FileError(path, "the name of a plot must end in .png");
 }
 

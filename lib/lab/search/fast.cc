@@ -17,7 +17,7 @@ constexpr double kWideRadius = 10;
 constexpr double kNarrowRadius = 3;
 constexpr double kTolerance = 0.2;
 
-// Halton's sequence: even in any number of axes, and the same on every run.
+// Halton's low-discrepancy sequence, which is the same on every run.
 std::vector<Position> Scatter(std::size_t count, std::size_t axes) {
   constexpr std::size_t kPrimes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53};
   std::vector<Position> positions(count, Position(axes));
@@ -78,7 +78,7 @@ class Climb {
   std::exception_ptr failure_;
 };
 
-// A climb does not cross a plateau, and many a parameter has one.
+// Line searches along each axis, since a local method stalls where a parameter has a plateau.
 void ScanAxes(Landscape& landscape) {
   constexpr int kIntervals = 5;
   for (std::size_t axis = 0; axis < landscape.axes().size(); ++axis) {

@@ -29,7 +29,7 @@ using Position = std::vector<double>;  // one for each axis
 // Scores settings, several at a time. Higher is better.
 using BatchScorer = std::function<std::vector<double>(std::span<const Settings>)>;
 
-// What a search walks on. It scores each point once, and remembers the best.
+// The objective over the search space. It caches scores, counts evaluations and keeps the best.
 class Landscape {
  public:
   // Thrown in place of an evaluation beyond the budget.

@@ -10,7 +10,7 @@ struct SearchMethod {
   // "fast", "jeon" or "grid".
   static const SearchMethod& Named(std::string_view name);
 
-  // Throws, with the count, if the points that it must score anyway are beyond the budget.
+  // Throws if its starting grid alone exceeds the budget.
   void CheckSize(std::size_t axes, std::size_t budget) const;
   // Ends at an optimum, or when the budget is spent. The result is the landscape's best.
   void Run(Landscape& landscape) const;
