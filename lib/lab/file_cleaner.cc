@@ -56,7 +56,7 @@ FileCleaner::FileCleaner(EnhancedFile& file, const EnhanceRequest& request,
   for (const AVStream* track : Streams(demuxer_.format())) {
     const bool has_room =
         container_.Has(Container::kTracks) || (same_container && container_.Is("ogg"));
-    if (!IsAudio(track) || (!has_room && track != &demuxer_.main_audio())) continue;
+    if (track != &demuxer_.main_audio() && !(has_room && IsDecodable(track))) continue;
     const int index = track->index;
     const auto write = [this, index](AVPacket& packet) {
       packet.stream_index = index;

@@ -75,6 +75,16 @@ class Headers(CommandTest):
         )
         self.assertEqual(written[-RATE - 4 : -RATE], struct.pack("<I", RATE))
 
+    def test_compressed_files_can_be_salvaged(self):
+        kinds = {"a.m4a": "-movflags +faststart", "a.mp3": "", "a.flac": "", "a.opus": ""}
+        make({f"in/{name}": (sweeps(3.5), options) for name, options in kinds.items()})
+        for path in Path("in").iterdir():
+            os.truncate(path, path.stat().st_size * 3 // 4)
+        result = self.report("enhance in out --salvage --bypass")
+        for name in kinds:
+            self.assertIn(frames(result)[name], range(90_000, 130_000), name)
+            self.assertIn(f"{name}: the file is truncated", "\n".join(result["notes"]))
+
     def test_a_pipe_with_a_wrong_size_is_refused(self):
         for size, cause in [(4000, b"less audio"), (40_000, b"cut short")]:
             line = [QUELL, "enhance", "-", "out.wav"]

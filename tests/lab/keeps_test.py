@@ -166,8 +166,25 @@ class Keeps(CommandTest):
             self.assertLess(power(track[48000:]), power(noisy_track[48000:]) / 10)
 
         notes = "\n".join(self.report("enhance in/a.mp4 a.wav")["notes"])
-        self.assertRegex(notes, r"stream 0 \(video, mpeg4\)\n.*stream 2 \(audio, aac\)\n.*subtitle")
+        self.assertRegex(
+            notes, r"stream 0 \(video, mpeg4\).*\n.*stream 2 \(audio, aac\).*\n.*subtitle"
+        )
         self.refuses("enhance in/a.mp4 a.webm", "cannot hold", "mpeg4")
+
+    def test_a_track_that_cannot_be_cleaned_is_named(self):
+        make(
+            {
+                "in/a.mov": (HISS, HISS, "-c:a:0 alac"),
+                "a.ts": (sweeps(9, 16000), ""),
+                "b.ts": (HISS, "-mpegts_start_pid 300"),
+            }
+        )
+        self.write("in/a.mov", Path("in/a.mov").read_bytes().replace(b"alac", b"apac"))
+        self.write("in/b.ts", Path("a.ts").read_bytes() + Path("b.ts").read_bytes())
+        notes = "\n".join(self.report("enhance in out --bypass")["notes"])
+        self.assertIn("a.mov: FFmpeg cannot decode stream 0", notes)
+        self.assertRegex(notes, "b.ts: .*stream 1 .* left out")
+        self.refuses("enhance --in-place in/a.mov", "would lose")
 
     def test_audio_that_starts_late_or_has_gaps_stays_with_the_picture(self):
         late = sweeps(1.5) + ",asetpts='PTS+(0.25+0.3*gte(T,0.3))/TB'"

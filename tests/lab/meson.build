@@ -19,7 +19,7 @@ if not has_cli
 endif
 
 test('lab',
-  executable('lab-test', 'metrics_test.cc', 'papers_test.cc', 'search_test.cc',
+  executable('lab-test', 'metrics_test.cc', 'papers_test.cc', 'plot_test.cc', 'search_test.cc',
     include_directories: '..',
     dependencies: [quell_lab_dep, gtest_dep],
     override_options: test_options,

@@ -1,6 +1,7 @@
 #include "lab/media/demuxer.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "lab/media/inventory.h"
 #include "lab/media/structure.h"
@@ -103,7 +104,8 @@ std::unique_ptr<Demuxer::Link> Demuxer::Open(ByteRange range) {
   }
   const auto streams = Streams(*format);
   const auto rank = [](const AVStream* stream) {
-    return IsAudio(stream) ? 1 + (stream->disposition & AV_DISPOSITION_DEFAULT) : 0;
+    return std::tuple(IsAudio(stream), IsDecodable(stream),
+                      stream->disposition & AV_DISPOSITION_DEFAULT);
   };
   const auto main = std::ranges::max_element(streams, {}, rank);
   if (main == streams.end() || !IsAudio(*main)) {
@@ -249,6 +251,12 @@ void Demuxer::CheckEnd() {
   } else if (!complaint_.text.empty()) {
     findings_.damage.push_back("it is damaged, and some of it may be missing: " + complaint_.text);
   }
+}
+
+bool IsDecodable(const AVStream* stream) {
+  const AVCodecParameters& audio = *stream->codecpar;
+  return IsAudio(stream) && avcodec_find_decoder(audio.codec_id) != nullptr &&
+         audio.sample_rate > 0;
 }
 
 }  // namespace quell::lab

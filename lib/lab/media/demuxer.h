@@ -65,4 +65,7 @@ class Demuxer {
   double seconds_read_ = 0;
 };
 
+// Whether it is audio in a codec that FFmpeg decodes, and of a known format.
+bool IsDecodable(const AVStream* stream);
+
 }  // namespace quell::lab

@@ -110,8 +110,10 @@ void Muxer::AddStream(const AVStream& source) {
                                            container_.Name().c_str(), Describe(source).c_str()));
   } else {
     is_kept_.back() = false;
+    const bool is_unreadable = IsAudio(&source) && !IsDecodable(&source);
     findings_.losses.push_back(
-        Format("%s cannot hold %s", container_.Name().c_str(), Describe(source).c_str()));
+        (is_unreadable ? "FFmpeg cannot decode " : container_.Name() + " cannot hold ") +
+        Describe(source) + ", so it is left out");
   }
 }
 
@@ -243,6 +245,10 @@ void Muxer::CompareWithInput() {
   Findings ignored;
   const Demuxer written(file, ignored);
   std::vector<std::string>& losses = findings_.losses;
+  for (const AVStream* late : Streams(input_.format()).subspan(is_kept_.size())) {
+    losses.push_back(Describe(*late) + " is not in the header, so it is left out");
+    is_kept_.push_back(false);
+  }
   std::ranges::move(
       MissingMetadata(input_.format(), written.format(), 1.0 * origin_ / AV_TIME_BASE, is_kept_),
       std::back_inserter(losses));
