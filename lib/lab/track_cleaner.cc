@@ -1,6 +1,7 @@
 #include "lab/track_cleaner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lab/message.h"
 
@@ -25,7 +26,8 @@ TrackCleaner::TrackCleaner(const Demuxer& input, const AVStream& track, const Se
       // Ogg's timestamps start again in each link, and often have gaps that no player keeps.
       keeps_timestamps_(target.container.Has(Container::kTracks) &&
                         !(input.Is("ogg") && input.has_lone_audio())),
-      has_video_(std::ranges::any_of(Streams(input.format()), IsVideo)) {
+      has_video_(std::ranges::any_of(Streams(input.format()), IsVideo)),
+      names_next_gap_(input.Is("mpegts,mpeg,asf")) {
   const int rate = decoder_.format().rate;
   suppressor_.Configure({.rate = rate, .channels = decoder_.format().channels()});
   lead_ = suppressor_.delay() * channels_;
@@ -50,6 +52,10 @@ void TrackCleaner::FollowTimestamp(std::int64_t timestamp) {
   const std::int64_t offset = av_sat_sub64(start, *origin_);
   if (offset_ && std::abs(1.0 * offset - *offset_) <= kJitterSeconds * decoder_.format().rate)
     return;
+  if (offset_ && std::exchange(names_next_gap_, false)) {
+    findings_.notes.push_back(Format("the timestamps jump at %.2f s, so audio may be missing there",
+                                     1.0 * decoder_.frames() / decoder_.format().rate));
+  }
   if (keeps_timestamps_) encoder_.Shift(offset_ ? decoder_.frames() : 0, offset);
   offset_ = offset;
 }

@@ -46,6 +46,7 @@ class TrackCleaner {
   std::size_t lead_;  // the samples of the suppressor's delay that are still to be dropped
   bool keeps_timestamps_;
   bool has_video_;
+  bool names_next_gap_;  // in streaming formats, a gap is the only sign of lost packets
   std::optional<std::int64_t> origin_;  // in frames
   std::optional<std::int64_t> offset_;  // of the timestamps from the count of frames
   std::optional<Spectrogram> before_;

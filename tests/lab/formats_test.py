@@ -44,7 +44,7 @@ KINDS = [
     ("avi", "libmp3lame", HIGH, NARROW),
 ]
 MOVIES = {"mp4", "mov", "mkv", "webm", "ts", "avi"}
-SEED = int(os.getenv("QUELL_SEED", "1"))
+SEED = int(os.getenv("QUELL_SEED", "8"))
 
 
 def make_one_of_each(rng):
@@ -71,7 +71,8 @@ def without_lfe(channels):
 class Formats(CommandTest):
     def test_length_lag_and_channels_are_kept(self):
         files = make_one_of_each(random.Random(SEED))
-        self.quell("enhance --bypass in out")
+        notes = self.report("enhance --bypass in out")["notes"]
+        self.assertEqual([note for note in notes if "are muted" not in note], [])
         sounds = decode(*(f"{folder}/{name}" for name in files for folder in ("in", "out")))
         for (name, channels), old, new in zip(
             files.items(), sounds[::2], sounds[1::2], strict=True

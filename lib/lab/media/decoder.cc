@@ -109,7 +109,7 @@ void Decoder::Deliver() {
                              static_cast<AVSampleFormat>(frame_->format)};
   if (!converter_ || converter_->from() != found) {
     FlushConverter();
-    converter_.emplace(found, format_, demuxer_.file().name());
+    converter_ = std::make_unique<Converter>(found, format_, demuxer_.file().name());
     const bool is_wider = found.rate > format_.rate || found.channels() > format_.channels();
     if (is_wider && !std::exchange(was_narrowed_, true)) {
       findings_.losses.push_back(

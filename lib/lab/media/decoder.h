@@ -47,7 +47,7 @@ class Decoder {
   std::optional<std::pair<std::int64_t, std::int64_t>> first_packet_;  // its page and its duration
   Handle<AVCodecContext> codec_;
   Handle<AVFrame> frame_ = Own(av_frame_alloc());
-  std::optional<Converter> converter_;
+  std::unique_ptr<Converter> converter_;
   std::int64_t frames_ = 0;
   std::int64_t silence_owed_ = 0;  // in frames, for bad packets since the last good one
   int bad_packets_ = 0;

@@ -142,6 +142,9 @@ void Demuxer::CheckStructure() {
   }
   if (!file_.seekable()) return;
   if (Is("mp3,aac")) audio_end_ = UntaggedRange(file_).end;
+  if ((Is("avi") && IsAviCutShort(file_)) || (Is("asf") && IsAsfCutShort(file_))) {
+    findings_.truncation = kShorter;
+  }
   if (!Is("mov")) return;
   for (const Mp4Box& box : Mp4Boxes(file_, {0, file_.size()})) {
     if (box.whole.end > file_.size() && IsListed(box.type.c_str(), "mdat,moov,moof")) {
@@ -211,6 +214,7 @@ bool Demuxer::ReadLink(AVPacket& packet) {
     if (const std::int64_t time = std::max(packet.pts, packet.dts); time != AV_NOPTS_VALUE) {
       const double end = static_cast<double>(time) + static_cast<double>(packet.duration);
       seconds_read_ = std::max(seconds_read_, end * av_q2d(source->time_base));
+      if (source->index == link.main_audio) audio_ticks_read_ = end;
     }
     // Without a stated size, the last read of a WAV file comes up short.
     const bool may_be_short = chunks_ && chunks_->header != Chunks::Header::kRight;
@@ -244,10 +248,13 @@ void Demuxer::CheckEnd() {
   // These state a duration, but not so exactly that a file could be refused for it.
   constexpr double kSlackSeconds = 0.25;
   const double stated = static_cast<double>(format().duration) / AV_TIME_BASE;
-  if (Is("matroska,asf,flv,avi,mxf") && seconds_read_ < stated - kSlackSeconds &&
+  if (Is("matroska,flv,mxf") && seconds_read_ < stated - kSlackSeconds &&
       format().duration_estimation_method == AVFMT_DURATION_FROM_STREAM) {
     findings_.damage.push_back(
         Format("it is cut short: it states %.2f s, and ends at %.2f s", stated, seconds_read_));
+  } else if (Is("avi") && audio_ticks_read_ + 0.5 < main_audio().nb_frames && file_.seekable()) {
+    // This demuxer skips damage without a complaint.
+    findings_.losses.emplace_back("it holds less audio than it states, so it may be damaged");
   } else if (!complaint_.text.empty()) {
     findings_.damage.push_back("it is damaged, and some of it may be missing: " + complaint_.text);
   }

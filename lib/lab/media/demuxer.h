@@ -63,6 +63,7 @@ class Demuxer {
   std::int64_t position_ = 0;
   std::int64_t audio_end_ = kUnknownSize;
   double seconds_read_ = 0;
+  double audio_ticks_read_ = 0;  // in the time base of the main track
 };
 
 // Whether it is audio in a codec that FFmpeg decodes, and of a known format.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace quell::lab {
 
@@ -56,6 +57,27 @@ std::vector<Mp4Box> Mp4Boxes(InputFile& file, ByteRange parent) {
     offset = end;
   }
   return boxes;
+}
+
+bool IsAviCutShort(InputFile& file) {
+  std::int64_t offset = 0;
+  while (file.Read(offset, 4) == "RIFF") {
+    const std::uint64_t size = ToInteger(file.Read(offset + 4, 4), little);
+    if (size == UINT32_MAX) return false;  // it was streamed
+    offset += 8 + size;
+  }
+  return offset > file.size();
+}
+
+bool IsAsfCutShort(InputFile& file) {
+  constexpr int kSizeOffset = 40;
+  constexpr int kFlagsOffset = 88;
+  const std::string head = file.Read(0, 1 << 16);
+  const std::size_t start = head.find("\xA1\xDC\xAB\x8C\x47\xA9\xCF\x11");
+  if (start == head.npos || start + kFlagsOffset >= head.size()) return false;
+  const bool is_broadcast = (head[start + kFlagsOffset] & 1) != 0;
+  return !is_broadcast &&
+         std::cmp_greater(ToInteger(head.substr(start + kSizeOffset, 8), little), file.size());
 }
 
 ByteRange UntaggedRange(InputFile& file) {

@@ -1,5 +1,5 @@
-// The outer structure of Ogg, MP4 and MPEG audio files, where FFmpeg does not show it. All of these
-// need a seekable file.
+// The outer structure of Ogg, MP4, AVI, ASF and MPEG audio files, where FFmpeg does not show it.
+// All of these need a seekable file.
 #pragma once
 
 #include <optional>
@@ -38,6 +38,11 @@ struct Mp4Box {
   ByteRange contents;
 };
 std::vector<Mp4Box> Mp4Boxes(InputFile& file, ByteRange parent);
+
+// Whether one of the RIFF chunks that make up an AVI file passes its end.
+bool IsAviCutShort(InputFile& file);
+// Whether an ASF file is shorter than its File Properties Object says.
+bool IsAsfCutShort(InputFile& file);
 
 // What lies between the tags of an MP3 or ADTS file: ID3v2 before; APE, Lyrics3 and ID3v1 after.
 ByteRange UntaggedRange(InputFile& file);
