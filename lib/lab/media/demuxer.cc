@@ -247,6 +247,7 @@ void Demuxer::CheckEnd() {
   if (!findings_.truncation.empty()) return;
   // These state a duration, but not so exactly that a file could be refused for it.
   constexpr double kSlackSeconds = 0.25;
+  constexpr double kShortestWmaFrameSeconds = 0.03;
   const double stated = static_cast<double>(format().duration) / AV_TIME_BASE;
   if (Is("matroska,flv,mxf") && seconds_read_ < stated - kSlackSeconds &&
       format().duration_estimation_method == AVFMT_DURATION_FROM_STREAM) {
@@ -257,6 +258,9 @@ void Demuxer::CheckEnd() {
     findings_.losses.emplace_back("it holds less audio than it states, so it may be damaged");
   } else if (!complaint_.text.empty()) {
     findings_.damage.push_back("it is damaged, and some of it may be missing: " + complaint_.text);
+  } else if (Is("asf") && seconds_read_ < stated - kShortestWmaFrameSeconds) {
+    findings_.notes.push_back(
+        Format("it states %.2f s, and ends at %.2f s", stated, seconds_read_));
   }
 }
 
