@@ -105,8 +105,8 @@ struct Slopes {
       level[i] = 4.3429448F * std::log(std::max(powers[i], 1e-10F));  // dB
     }
     for (int i = 0; i + 1 < kBands; ++i) slope[i] = level[i + 1] - level[i];
-    // The nearest spectral peak in the direction of the slope. Towards higher bands the reference code stops one short of it, and
-    // published scores include that.
+    // The nearest spectral peak in the direction of the slope. Towards higher bands the reference
+    // code stops one short of it, and published scores include that.
     std::array<float, kBands> peak = level;
     for (int i = 1; i + 1 < kBands; ++i) {
       if (slope[i] <= 0 && slope[i - 1] <= 0) peak[i] = peak[i - 1];
