@@ -64,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--steps", type=int, default=100000, help="in all")
     add("--rate", type=float, default=0.006, help="Muon's highest learning rate")
     add("--decay", type=float, default=0.7, help="share of the steps over which the rate falls")
-    add("--prune", type=int, nargs=2, default=[5000, 40000], help="first and last step of pruning")
+    add("--prune", type=int, nargs=2, default=[0, 0], help="first and last step of pruning")
     add("--clips", type=int, default=48, help="in a batch")
     add("--workers", type=int, default=0, help="extra processes that make batches")
     add("--device", default="cpu", help="or cuda")

@@ -29,6 +29,7 @@ HELD_OUT_VOICES = {
     "Laughs (vocoder)": ("laughed",),
     "Screams (vocoder)": ("screamed",),
     "Acted emotions and shouts": ("emodb",),
+    "Syllables that open with 's'": ("mandarin-sibilants",),
     "Screams and grunts": ("dialogue-pack-screams", "red-eclipse-screams"),
 }
 

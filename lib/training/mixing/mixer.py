@@ -10,6 +10,7 @@ from scipy import signal
 from corpus.store import Collection, Samples, of_kind
 from mixing.canvas import Canvas, Curve, amplitude, unit
 from mixing.noises import Noises
+from mixing.sibilants import draw_out_sibilant, find_sibilant
 from mixing.signalling import signalling
 from mixing.targets import Targets
 
@@ -110,9 +111,13 @@ class Mixer:
             target /= np.sqrt(change)
         if self.chance(0.55):  # the talker starts late
             seconds = self.canvas.pick(rng.uniform(0.1, 0.8), rng.uniform(0.1, 2.5))
-            if self.chance(0.4):
-                target = np.roll(target, round(seconds * self.canvas.rate) - self._sibilant(target))
+            start = round(seconds * self.canvas.rate)
+            onset = find_sibilant(self.canvas, target) if self.chance(0.5) else 0
+            if onset:
+                target = np.roll(target, start - onset)
             self._scale_before(target, seconds, 0)
+            if onset and self.chance(0.5):
+                draw_out_sibilant(self.canvas, target, start)
         if self.chance(0.025):
             target[:] = 0
         return target
@@ -180,18 +185,6 @@ class Mixer:
     @staticmethod
     def _levelled(noisy: Samples, gain: Samples) -> Samples:
         return gain * np.float32(np.linalg.norm(noisy) / (np.linalg.norm(noisy * gain) + 1e-20))
-
-    def _sibilant(self, speech: Samples) -> int:
-        """Where an "s" or the like begins, or 0. After a pause it is easily taken for noise."""
-        size = self.canvas.rate // 100
-        blocks = speech.reshape(-1, size)
-        power = np.einsum("ij,ij->i", blocks, blocks)
-        lagged = np.einsum("ij,ij->i", blocks[:, 1:], blocks[:, :-1])
-        hiss = (lagged < np.cos(2 * np.pi * 3000 / self.canvas.rate) * power) & (
-            power > 3e-3 * size
-        )
-        onsets = np.flatnonzero(~hiss[:-3] & hiss[1:-2] & hiss[2:-1] & hiss[3:])
-        return int(self.rng.choice(onsets) + 1) * size if len(onsets) else 0
 
     def _scale_before(self, samples: Samples, seconds: float, factor: float | np.float32) -> None:
         end = round(seconds * self.canvas.rate)
