@@ -36,7 +36,7 @@ endif
 
 if has_cli
   executable('picture-signal', 'picture_signal.cc',
-    dependencies: dependency('sndfile'),
+    include_directories: '../lib',
     build_by_default: false,
   )
 endif

@@ -1,8 +1,9 @@
 // Writes the signal of the README's picture, synthetic vowels in hiss and key clicks, to a WAV
 // file:
 //   picture-signal noisy.wav && quell enhance noisy.wav clean.wav --plot docs/before-after.png
-#include <sndfile.hh>
+#include <fstream>
 
+#include "lab/media/plain_wav.h"
 #include "unit/signals.h"
 
 int main(int argc, char** argv) {
@@ -11,6 +12,5 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const Signal speech = Concat(Silence(0.6, kRate), Speech(2.8, kRate, -22));
   const Signal noisy = Add(Add(WhiteNoise(4, kRate, -40), KeyClicks(4, -36)), speech);
-  SndfileHandle file(argv[1], SFM_WRITE, SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, kRate);
-  return file.write(noisy.data(), std::ssize(noisy)) == std::ssize(noisy) ? 0 : 1;
+  return std::ofstream(argv[1], std::ios::binary) << quell::lab::PlainWav(noisy, kRate) ? 0 : 1;
 }

@@ -83,11 +83,16 @@ TEST(DcOffset, ThatAppearsInMidStreamIsGoneIn2Seconds) {
   EXPECT_LT(LevelDb(Slice(output, kRate, 5, 6)), -70);
 }
 
-TEST(DcOffset, LeavesDigitalSilenceSilentAndPassesWithoutALowCut) {
+TEST(DcOffset, LeavesDigitalSilenceSilent) {
   const Signal input = Concat(WithOffset(WhiteNoise(1, kRate, -50), 0.1F), Silence(0.5, kRate));
   EXPECT_EQ(Slice(Clean(input, kRate), kRate, 1.02, 1.5), Silence(0.48, kRate));
-  const Signal uncut = Clean(input, kRate, Settings().Set(Setting::kLowCut, 0));
-  EXPECT_NEAR(Fall(input, uncut, 0, 0.9), 0, 0.05);
+}
+
+TEST(DcOffset, WithoutALowCutIsNoiseLikeAnyOther) {
+  const Signal input = WithOffset(WhiteNoise(1, kRate, -50), 0.1F);
+  const Settings uncut =
+      Settings().Parse("estimator", "mcra").Parse("low-cut", "0").Parse("max-attenuation", "6");
+  EXPECT_NEAR(Fall(input, Clean(input, kRate, uncut), 0.5, 0.9), 6, 0.1);
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ TEST(Stream, OutputDoesNotDependOnBlockSizes) {
   }
 }
 
-// Leaves `value` where the next call will put its workspace.
+// Leaves `value` where the next call will put its scratch rows.
 [[gnu::noinline]] void FillStack(float value) {
   volatile float stack[20000];
   for (volatile float& slot : stack) slot = value;

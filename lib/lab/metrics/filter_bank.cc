@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "spectral/shared_table.h"
-#include "spectral/workspace.h"
 
 namespace quell::lab {
 
@@ -27,17 +26,18 @@ FilterBank::FilterBank(int length, int hop, int fft_size, WeightedSums bands)
 }
 
 std::vector<float> FilterBank::Powers(Samples samples, std::size_t frames) const {
-  const OwnWorkspace work(fft_size_ / 2 + 1);
-  float* windowed = work.samples(0);
-  float* real = work.real;
-  float* imag = work.imag;
-  float* power = work.power;
+  Rows samples_rows(2, fft_size_);
+  Rows bin_rows(3, fft_size_ / 2 + 1);
+  float* windowed = samples_rows[0];
+  float* real = bin_rows[0];
+  float* imag = bin_rows[1];
+  float* power = bin_rows[2];
 
   std::vector<float> powers(frames * bands());
   for (std::size_t frame = 0; frame < frames; ++frame) {
     const float* start = samples.data() + frame * hop_;
     for (std::size_t i = 0; i < window_.size(); ++i) windowed[i] = start[i] * window_[i];
-    fft_->Forward(windowed, real, imag, work.samples(1));
+    fft_->Forward(windowed, real, imag, samples_rows[1]);
     for (int k = 0; k <= fft_size_ / 2; ++k) power[k] = real[k] * real[k] + imag[k] * imag[k];
     bands_.Apply(power, &powers[frame * bands()]);
   }

@@ -47,8 +47,7 @@ Scale PowerScale(const Series& series, double below_db, double above_db) {
 
 Spectrogram::Spectrogram(int rate)
     : framing_(Framing::Symmetric(rate, Window::kHann, rate / 125 * 4, rate / 125)),
-      stft_(framing_),
-      spectrum_(framing_.bins()),
+      periodogram_(framing_),
       frame_(1, framing_.length),
       filled_(framing_.length / 2) {}
 
@@ -75,9 +74,10 @@ void Spectrogram::AddFrame() {
     frames_per_column_ *= 2;
   }
   if (frames_++ % frames_per_column_ == 0) columns_.resize(columns_.size() + bins);
-  if (!stft_.Analyze(frame_[0], spectrum_)) return;
+  const Spectrum* spectrum = periodogram_.Of(frame_[0]);
+  if (spectrum == nullptr) return;
   float* column = &columns_[columns_.size() - bins];
-  for (std::size_t k = 0; k < bins; ++k) column[k] += spectrum_.power[k];
+  for (std::size_t k = 0; k < bins; ++k) column[k] += spectrum->power.data()[k];
 }
 
 std::vector<float> Spectrogram::Decibels() const {

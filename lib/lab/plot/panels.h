@@ -2,7 +2,7 @@
 
 #include "lab/plot/figure.h"
 #include "lab/suppress.h"
-#include "spectral/stft.h"
+#include "spectral/periodogram.h"
 
 namespace quell::lab {
 
@@ -23,8 +23,7 @@ class Spectrogram {
   std::vector<float> Decibels() const;
 
   Framing framing_;
-  Stft stft_;
-  OwnWorkspace spectrum_;
+  Periodogram periodogram_;
   Rows frame_;
   int filled_;
   std::vector<float> columns_;  // sums of powers

@@ -33,10 +33,6 @@ class Stft {
   // Reads `Padded(length)` finite samples, of which `length` count, less their DC `offset`.
   // Returns false for digital silence, and then leaves `spectrum` alone.
   bool Analyze(const float* frame, float offset, const Spectrum& spectrum, Scratch scratch) const;
-  template <typename Workspace>
-  bool Analyze(const float* frame, const Workspace& work) const {
-    return Analyze(frame, 0, work.spectrum, work.scratch);
-  }
   // Adds the frame's newest `synthesis_length` samples, windowed, to `sum`, which has room for
   // `Padded(synthesis_length)`.
   void Synthesize(const Spectrum& spectrum, float* sum, Scratch scratch) const;
@@ -46,5 +42,3 @@ class Stft {
 };
 
 }  // namespace quell
-
-#include "spectral/workspace.h"

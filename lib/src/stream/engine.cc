@@ -60,7 +60,7 @@ Engine::Mix MixFor(const Tuning& tuning) {
   if (tuning.bypass) return {};
   const bool speech = tuning.output == Output::kSpeech;
   const float removes = tuning.gain_floor < 1 ? 1 : 0;
-  return {speech ? 1.0F : 0.0F, speech ? -removes : removes, tuning.low_cut_bins > 0 ? 1.0F : 0.0F};
+  return {speech ? 1.0F : 0.0F, speech ? -removes : removes};
 }
 
 }  // namespace
@@ -73,6 +73,7 @@ Engine::Engine(const Framing& framing, const Tuning& tuning, int channels, bool 
       io_(channels, framing.hop),
       denoiser_(framing, tuning, channels),
       target_(MixFor(tuning)),
+      removes_offset_(tuning.low_cut_bins > 0),
       channels_(channels, {DcOffset(framing), 0, {}}),
       history_(channels, framing.length),
       overlap_(channels, framing.synthesis_length) {
@@ -86,6 +87,7 @@ Engine::Engine(const Framing& framing, const Tuning& tuning, int channels, bool 
 
 void Engine::Tune(const Tuning& tuning) {
   target_ = MixFor(tuning);
+  removes_offset_ = tuning.low_cut_bins > 0;
   denoiser_.Tune(tuning);
 }
 
@@ -165,7 +167,7 @@ void Engine::Analyze(Scratch& scratch) {
   for (int index = 0; index < channels(); ++index) {
     Channel& channel = channels_[index];
     float* history = history_[index];
-    channel.offset.Update(history + past);
+    removes_offset_ ? channel.offset.Update(history + past) : channel.offset.Reset();
     if (first_hop_) std::fill_n(history, past, channel.offset.value());  // as after the end
 
     const Spectrum spectrum(scratch);
@@ -188,7 +190,7 @@ void Engine::FinishHop(int index, const Spectrum* noise, Scratch scratch) {
   if (noise != nullptr && target_.noise_share != 0) stft_.Synthesize(*noise, sum, scratch);
 
   Mix mix = target_;
-  mix.offset *= channel.offset.value();
+  mix.offset = channel.offset.value();
   if (lead_ > 0) channel.mix = mix;  // no output yet, so no crossfade
   HWY_DYNAMIC_DISPATCH(MixHop)
   (history + history_.size() - overlap_.size(), channel.mix, mix, hop, sum);

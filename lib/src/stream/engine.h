@@ -68,7 +68,8 @@ class Engine {
   Stft stft_;
   SampleIo io_;
   Denoiser denoiser_;
-  Mix target_;  // its offset is the share of the DC offset that counts as noise
+  Mix target_;  // but for the offset, which each channel has for itself
+  bool removes_offset_;
   std::vector<Channel> channels_;
   std::vector<ChannelSpectrum> spectra_;  // its rows last only for `RunHop`
   Rows history_;                          // per channel: the window being gathered
