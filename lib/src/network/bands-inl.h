@@ -25,7 +25,7 @@ HWY_INLINE void AverageInBands(const BandTables& tables, const float* power, flo
       const auto zero = hn::Zero(group);
       hn::Vec<decltype(group)> sums[kSet] = {zero, zero, zero, zero};
       for (int k = lane; k < groups * kGroup; k += kGroup) {
-#pragma GCC unroll 4
+        QUELL_UNROLL
         for (int i = 0; i < kSet; ++i) {
           const auto weight = hn::Load(group, weights + (k - lane) * kSet + i * kGroup + lane);
           sums[i] = hn::MulAdd(weight, hn::LoadU(group, power + first_bins[i] + k), sums[i]);

@@ -55,7 +55,7 @@ template <bool kHasSdot>
 HWY_INLINE Sums AddBundle(Sums sums, const std::int8_t* weights, const Quads& quads) {
 #if QUELL_X86 || QUELL_NEON
   auto pairs = hn::Zero(Shorts());
-#pragma GCC unroll 4
+  QUELL_UNROLL
   for (int block = 0; block < Layer::kBundleBlocks; ++block) {
     const auto w = hn::Load(Bytes(), weights + block * Layer::kBlockWeights);
     const auto x = Broadcast(quads[block]);

@@ -33,18 +33,18 @@ HWY_NOINLINE void Multiply(const Layer& layer, Product* streams) {
 
   for (int tile = 0; tile < layer.rows; tile += Layer::kTileRows) {
     Sums sums[kTileVectors][kStreams];
-#pragma GCC unroll 16
+    QUELL_UNROLL
     for (auto& rows : sums) {
       for (Sums& sum : rows) sum = hn::Zero(Ints());
     }
     for (int bundle = 0; bundle < layer.bundles; ++bundle) {
-#pragma GCC unroll 4
+      QUELL_UNROLL
       for (int group = 0; group < Layer::kTileGroups; ++group) {
-#pragma GCC unroll 2
+        QUELL_UNROLL
         for (int s = 0; s < kStreams; ++s) {
           const Operand* x = streams[s].operands;
           const Quads quads = {x + columns[0], x + columns[1], x + columns[2], x + columns[3]};
-#pragma GCC unroll 4
+          QUELL_UNROLL
           for (int v = 0; v < kGroupVectors; ++v) {
             Sums& sum = sums[group * kGroupVectors + v][s];
             sum = AddBundle<kHasSdot>(sum, weights + v * kLanes * Layer::kBlockColumns, quads);
@@ -54,7 +54,7 @@ HWY_NOINLINE void Multiply(const Layer& layer, Product* streams) {
         columns += Layer::kBundleBlocks;
       }
     }
-#pragma GCC unroll 16
+    QUELL_UNROLL
     for (int v = 0; v < kTileVectors; ++v) {
       const int row = tile + v * kLanes;
       for (int s = 0; s < kStreams; ++s) {

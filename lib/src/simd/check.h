@@ -11,6 +11,13 @@
 #define QUELL_CHECK(condition) void(sizeof(condition))
 #endif
 
+// For a short loop over registers. Unrolled with checks on, kernels would take minutes to compile.
+#ifdef QUELL_CHECKS
+#define QUELL_UNROLL
+#else
+#define QUELL_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 namespace quell {
 
 [[noreturn]] inline void CheckFailed(const char* file, int line, const char* condition) {
