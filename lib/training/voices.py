@@ -10,6 +10,7 @@ from scipy import signal
 
 import quell
 
+from behaviour import above_low_cut
 from corpus import derive
 from corpus.prepare import read_file
 from corpus.store import WIDE_RATE, Samples, of_kind, resampled
@@ -85,8 +86,9 @@ def kinds(held_out: HeldOut) -> Iterator[tuple[str, list[Samples]]]:
 
 
 def kinds_in(folder: Path) -> Iterator[tuple[str, list[Samples]]]:
+    """Without their rumble, which `low-cut` removes and which can be most of a file's power."""
     for kind in sorted(path for path in folder.iterdir() if path.is_dir()):
-        yield kind.name, [read_file(path, RATE) for path in sorted(kind.iterdir())]
+        yield kind.name, [above_low_cut(read_file(path, RATE)) for path in sorted(kind.iterdir())]
 
 
 def loss_db(clean: Samples, output: Samples) -> float:

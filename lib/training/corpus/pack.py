@@ -10,7 +10,7 @@ import soundfile
 from corpus.store import FULL_RATE, WIDE_RATE
 
 PIECE_SECONDS = 1200
-# libsndfile's scale, from 256 kbit/s at 0 to 6 kbit/s at 1: about 26 and 48 kbit/s.
+# libsndfile's scale, from 256 kbit/s at 0 to 6 kbit/s at 1: about 27 and 50 kbit/s.
 COMPRESSION = {WIDE_RATE: 0.92, FULL_RATE: 0.83}
 HEADROOM = 0.5  # Opus overshoots
 

@@ -91,6 +91,8 @@ class Canvas:
             low, high = 300, 3400
         elif self.chance(0.15):
             low, high = 20, self.log_uniform(600, 3000)
+        elif self.chance(0.25):
+            low, high = self.log_uniform(800, 2200), self.log_uniform(4000, 12000)
         slope = self.log_uniform(10, 1000)
         return self.high_pass(low, slope) + self.low_pass(high, slope * self.log_uniform(1, 6))
 
