@@ -32,6 +32,7 @@ core_sources = files(
   'gain/prior_snr.cc',
   'network/bands.cc',
   'network/features.cc',
+  'network/fine_features.cc',
   'network/model.cc',
   'network/network.cc',
   'settings/estimator_defaults.cc',
@@ -75,13 +76,16 @@ endif
 public_include = include_directories('../include')
 core_deps = [hwy_dep, fft_deps, glib_dep, threads_dep]
 
-model = custom_target('learned-model',
-  input: 'network/learned.model',
-  output: 'learned_model.cc',
-  command: [find_program('network/embed.py'), '@INPUT@', '@OUTPUT@'],
-)
+models = []
+foreach name : ['learned', 'deep']
+  models += custom_target(name + '-model',
+    input: 'network' / name + '.model',
+    output: name + '_model.cc',
+    command: [find_program('network/embed.py'), '@INPUT@', '@OUTPUT@'],
+  )
+endforeach
 
-core = static_library('quell-core', core_sources, model,
+core = static_library('quell-core', core_sources, models,
   include_directories: public_include,
   dependencies: core_deps,
   cpp_args: core_args,

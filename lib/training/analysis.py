@@ -13,6 +13,9 @@ from corpus.store import Samples
 BAND_SLOTS = 64
 INPUTS = 2 * BAND_SLOTS
 BIN_FEATURES = 5
+STRIPS = 12
+FINE_FEATURES = 8
+FINE_INPUTS = STRIPS * 8 * FINE_FEATURES
 NOISY, CLEAN, CROSS = range(BIN_FEATURES, BIN_FEATURES + 3)
 WIDEBAND_HZ = 8000
 # Above the wide band the loss looks at a sample of the bins.
@@ -27,7 +30,7 @@ def address(array: Samples | Tensor) -> ctypes.c_void_p:
 class Frames:
     """Shaped (clip, frame, ...)."""
 
-    inputs: Tensor
+    inputs: list[Tensor]  # of the bands, and for `deep`, of the lowest bins
     bins: Tensor  # the bin features, noisy power, clean power, Re(noisy * conj(clean))
 
 
@@ -51,9 +54,10 @@ class Analyzer:
         distance = positions[self.chosen] - torch.arange(BAND_SLOTS)[:, None]
         self.interpolation = (1 - distance.abs()).clamp(min=0)  # (band, bin)
 
-    def allocate(self, clips: int, frames: int) -> Frames:
+    def allocate(self, clips: int, frames: int, fine: bool) -> Frames:
+        sizes = (INPUTS, FINE_INPUTS) if fine else (INPUTS,)
         return Frames(
-            torch.empty(clips, frames, INPUTS),
+            [torch.empty(clips, frames, size, dtype=torch.bfloat16) for size in sizes],
             torch.empty(clips, frames, CROSS + 1, len(self.chosen)),
         )
 
@@ -63,15 +67,19 @@ class Analyzer:
         """Fills one clip of `frames`. Like a stream's, its first frame holds a single hop."""
         lead = np.zeros(self.length - self.hop, dtype=np.float32)
         noisy, clean = (np.concatenate([lead, x, lead], dtype=np.float32) for x in (noisy, clean))
+        inputs = [torch.empty(x.shape[1:]) for x in frames.inputs]
         self.library.quell_training_analyze(
             self.rate,
             self.latency_ms,
             keep_music,
             address(noisy),
             address(clean),
-            frames.inputs.shape[1],
+            frames.bins.shape[1],
             address(self.chosen),
             len(self.chosen),
-            address(frames.inputs[clip]),
+            address(inputs[0]),
+            address(inputs[1]) if len(inputs) > 1 else None,
             address(frames.bins[clip]),
         )
+        for batch, values in zip(frames.inputs, inputs, strict=True):
+            batch[clip] = values

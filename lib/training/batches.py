@@ -18,7 +18,8 @@ MOST_CHUNKS = 8
 ACTIVE_WITHIN_DB = 40
 # Rate and latency, and their share of the batches.
 FRAMINGS = {
-    (16000, 20): 0.68,
+    (16000, 20): 0.62,
+    (14000, 20): 0.06,  # its bins are about as far apart as at 44.1 kHz
     (48000, 20): 0.14,
     (8000, 20): 0.05,
     (16000, 8): 0.04,
@@ -32,7 +33,7 @@ FRAMINGS = {
 @dataclass
 class Batch:
     framing: tuple[int, int]
-    tensors: list[Tensor]  # (clip, frame, ...): the network's inputs, then the loss's arguments
+    tensors: list[Tensor]  # (clip, frame, ...): the loss's three targets, then the inputs
 
 
 def activity(samples: store.Samples, hop: int, frames: int) -> Tensor:
@@ -42,10 +43,10 @@ def activity(samples: store.Samples, hop: int, frames: int) -> Tensor:
     return torch.from_numpy(energy > max(energy.max(), 1) * 10 ** (-ACTIVE_WITHIN_DB / 10))
 
 
-def make_batch(mixer: Mixer, analyzer: Analyzer, clips: int) -> list[Tensor]:
+def make_batch(mixer: Mixer, analyzer: Analyzer, clips: int, fine: bool) -> list[Tensor]:
     chunks = round(CLIP_SECONDS * analyzer.rate) // analyzer.hop // CHUNK_FRAMES
     length = min(chunks, MOST_CHUNKS) * CHUNK_FRAMES
-    frames = analyzer.allocate(clips, length)
+    frames = analyzer.allocate(clips, length, fine)
     active, voiced = torch.empty(2, clips, length)
     # The same sound then has the same power per bin at every rate.
     scale = np.float32((16000 / analyzer.rate) ** 0.5)
@@ -54,14 +55,15 @@ def make_batch(mixer: Mixer, analyzer: Analyzer, clips: int) -> list[Tensor]:
         analyzer.analyze(pair.noisy * scale, pair.clean * scale, pair.keep_music, frames, clip)
         active[clip] = activity(pair.clean, analyzer.hop, length)
         voiced[clip] = active[clip] * activity(pair.voice, analyzer.hop, length)
-    return [frames.inputs, frames.bins, active, voiced]
+    return [frames.bins, active, voiced, *frames.inputs]
 
 
 class Batches(data.IterableDataset):
-    def __init__(self, corpus: Path, module: Path, clips: int, seed: list[int]) -> None:
+    def __init__(self, corpus: Path, module: Path, clips: int, fine: bool, seed: list[int]) -> None:
         self.corpus = corpus
         self.module = module
         self.clips = clips
+        self.fine = fine
         self.seed = seed
 
     def __iter__(self) -> Iterator[Batch]:
@@ -72,5 +74,5 @@ class Batches(data.IterableDataset):
         analyzers = [Analyzer(self.module, *framing) for framing in FRAMINGS]
         while True:
             analyzer = analyzers[rng.choice(len(analyzers), p=list(FRAMINGS.values()))]
-            tensors = make_batch(mixers[analyzer.rate], analyzer, self.clips)
+            tensors = make_batch(mixers[analyzer.rate], analyzer, self.clips, self.fine)
             yield Batch((analyzer.rate, analyzer.latency_ms), tensors)

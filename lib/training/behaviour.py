@@ -54,9 +54,10 @@ def voice_accuracy(estimator: str, pairs: Path, without_rumble: bool) -> str:
     return f"{voiced[speech].mean():.1%} of speech, {1 - voiced[~speech].mean():.1%} of pauses"
 
 
-def distortion(recordings: Iterable[Samples]) -> str:
+def distortion(network: str, recordings: Iterable[Samples]) -> str:
     ratios = [
-        ratio_db(above_low_cut(x), above_low_cut(x - quell.enhance(x, RATE))) for x in recordings
+        ratio_db(above_low_cut(x), above_low_cut(x - quell.enhance(x, RATE, estimator=network)))
+        for x in recordings
     ]
     return f"mean {np.mean(ratios):.1f} dB, worst {min(ratios):.1f} dB, {len(ratios)} files"
 
@@ -67,7 +68,7 @@ def reverberant(held_out: HeldOut, speech: Samples) -> Samples:
     return canvas.samples(canvas.reverberated(canvas.spectrum(padded)))
 
 
-def fall_between_words(speech: list[Samples], noise: Samples) -> float:
+def fall_between_words(network: str, speech: list[Samples], noise: Samples) -> float:
     """In a second's pause between two stretches of speech, with the noise 10 dB under them."""
     falls = []
     for index, talk in enumerate(speech):
@@ -75,7 +76,8 @@ def fall_between_words(speech: list[Samples], noise: Samples) -> float:
         clean = np.concatenate([words, np.zeros(RATE, dtype=np.float32), words])
         noisy = clean + amplitude(-10) * np.resize(np.roll(unit(noise), index * RATE), len(clean))
         pause = slice(len(words) + 2 * HOP, len(words) + RATE - 2 * HOP)
-        falls.append((rms(noisy[pause]) ** 2, rms(quell.enhance(noisy, RATE)[pause]) ** 2))
+        output = quell.enhance(noisy, RATE, estimator=network)
+        falls.append((rms(noisy[pause]) ** 2, rms(output[pause]) ** 2))
     before, after = np.sum(falls, axis=0)
     return float(10 * np.log10(before / after))
 
@@ -98,13 +100,14 @@ def recovery(estimator: str) -> str:
     return f"first 250 ms {start:.1f} dB, 30 dB rise {seconds[0]} s, unmute {seconds[1]} s"
 
 
-def report_held_out(held_out: HeldOut) -> None:
+def report_held_out(network: str, held_out: HeldOut) -> None:
     speech = [held_out.speech() for _ in range(CLIPS)]
-    print(f"clean speech, held out: {distortion(speech)}")
-    print(f"clean speech, in rooms: {distortion(reverberant(held_out, x) for x in speech)}")
+    print(f"clean speech, held out: {distortion(network, speech)}")
+    in_rooms = (reverberant(held_out, x) for x in speech)
+    print(f"clean speech, in rooms: {distortion(network, in_rooms)}")
     keyboards = [each for each in held_out.collections if each.name == "mechvibes"]
     for keys in of_kind(keyboards, "noise"):
-        fall = fall_between_words(speech[::4], keys.samples(RATE))
+        fall = fall_between_words(network, speech[::4], keys.samples(RATE))
         print(f"between words, {keys.path}: {fall:.1f} dB")
 
 
@@ -112,18 +115,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("pairs", type=Path, nargs="*", help="folders with clean/ and noisy/")
+    parser.add_argument("--network", default="learned", help="or deep")
     args = parser.parse_args()
 
     for estimator in quell.SETTINGS["estimator"].choices:
         print(f"recovery, {estimator}: {recovery(estimator)}")
     for pairs in args.pairs:
-        for estimator, without_rumble in product(("learned", "regional"), (False, True)):
+        for estimator, without_rumble in product((args.network, "regional"), (False, True)):
             labels = "labels above the low cut" if without_rumble else "full-band labels"
             accuracy = voice_accuracy(estimator, pairs, without_rumble)
             print(f"voice, {pairs.name}, {estimator}, {labels}: {accuracy}")
         references = (read_file(path, RATE) for path in sorted((pairs / "clean").iterdir()))
-        print(f"clean speech, {pairs.name}: {distortion(references)}")
-    report_held_out(HeldOut(args.corpus, RATE))
+        print(f"clean speech, {pairs.name}: {distortion(args.network, references)}")
+    report_held_out(args.network, HeldOut(args.corpus, RATE))
 
 
 if __name__ == "__main__":

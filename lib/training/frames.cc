@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <map>
 
-#include "network/features.h"
+#include "network/fine_features.h"
 #include "quell/export.h"
 #include "simd/float_mode.h"
 #include "spectral/periodogram.h"
@@ -14,11 +14,12 @@ namespace {
 
 struct Analysis {
   explicit Analysis(const Framing& framing)
-      : mixture(framing), speech(framing), features(framing) {}
+      : mixture(framing), speech(framing), features(framing), fine_features(framing) {}
 
   quell::Periodogram mixture;
   quell::Periodogram speech;
   quell::Features features;
+  quell::FineFeatures fine_features;
 };
 
 }  // namespace
@@ -44,15 +45,17 @@ QUELL_API void quell_training_band_positions(int rate, int latency_ms, float* po
 // Analyses `frames` frames from a fresh start; the signals go on for a vector past the last one.
 // Per frame, `inputs` gets the network's inputs, and `rows` gets rows over the `chosen` bins:
 // the bin features, noisy power, clean power, and Re(noisy * conj(clean)). `chosen` begins with
-// all the bins that have features.
+// all the bins that have features. `fine`, unless it is null, gets the fine features.
 QUELL_API void quell_training_analyze(int rate, int latency_ms, int keep_music, const float* noisy,
                                       const float* clean, int frames, const std::int32_t* chosen,
-                                      int chosen_count, float* inputs, float* rows) {
+                                      int chosen_count, float* inputs, float* fine, float* rows) {
   const quell::ScopedFloatMode float_mode;
   const Framing framing = Framing::ForLatency(rate, latency_ms);
   static std::map<Framing, Analysis> analyses;  // making the tables costs as much as a clip
-  auto& [mixture, speech, features] = analyses.try_emplace(framing, framing).first->second;
+  auto& [mixture, speech, features, fine_features] =
+      analyses.try_emplace(framing, framing).first->second;
   features.Reset();
+  fine_features.Reset();
   const int detailed = features.bin_features()[0].size();
 
   const auto append = [&](bool audible, auto value_at) {
@@ -69,6 +72,10 @@ QUELL_API void quell_training_analyze(int rate, int latency_ms, int keep_music, 
     if (y != nullptr) features.Update(y->power, keep_music != 0);
 
     inputs = std::ranges::copy(features.inputs(), inputs).out;
+    if (fine != nullptr) {
+      if (y != nullptr) fine_features.Update(y->real, y->imag, features);
+      fine = std::ranges::copy(fine_features.inputs(), fine).out;
+    }
     for (const quell::ConstRow feature : features.bin_features()) {
       rows =
           std::fill_n(std::copy_n(feature.data(), detailed, rows), chosen_count - detailed, 0.0F);

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from analysis import CLEAN, CROSS, NOISY, WIDEBAND_HZ, Analyzer
-from network import VOICE_OUTPUT, at_bins, log_odds
+from network import VOICE_OUTPUT, at_bins, fine_log_odds, log_odds
 
 COMPRESSION = 0.3
 PHASE_SHARE = 0.3
@@ -23,13 +23,17 @@ BARK_BANDS = 48
 SPEECH_DB_SPL = 83
 GAIN_FLOOR = 10 ** (-25 / 20)  # the default of max-attenuation
 
+compiled_fine_log_odds = torch.compile(fine_log_odds, dynamic=False)
+
 
 @torch.compile(dynamic=False)
-def bin_terms(factors: Tensor, bins: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def bin_terms(
+    factors: Tensor, bins: Tensor, fine_odds: Tensor | None
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Per frame, the compressed error, plain error and clear speech lost; and the output power."""
     noisy, clean = bins[:, :, NOISY] + 1e-12, bins[:, :, CLEAN] + 1e-12
     cross = bins[:, :, CROSS]
-    gain = log_odds(factors, bins).clamp(min=-30).sigmoid()
+    gain = log_odds(factors, bins, fine_odds).clamp(min=-30).sigmoid()
 
     # With a real gain, the errors of compressed magnitudes and of compressed complex values add up
     # to one square, about a target that shrinks as the noisy phase goes wrong.
@@ -131,9 +135,18 @@ class Loss(nn.Module):
             for seconds in (ENVELOPE_SECONDS, SYLLABLE_SECONDS)
         )
 
-    def forward(self, outputs: Tensor, bins: Tensor, active: Tensor, voiced: Tensor) -> Tensor:
+    def forward(
+        self,
+        inputs: list[Tensor],
+        outputs: list[Tensor],
+        bins: Tensor,
+        active: Tensor,
+        voiced: Tensor,
+    ) -> Tensor:
         """`active` marks the frames that hold a target, and `voiced` those that hold a voice."""
-        compressed, error, lost, power = bin_terms(at_bins(outputs, self.interpolation), bins)
+        factors = at_bins(outputs[0], self.interpolation)
+        fine_odds = compiled_fine_log_odds(outputs[1], inputs[1]) if len(outputs) > 1 else None
+        compressed, error, lost, power = bin_terms(factors, bins, fine_odds)
         noisy, clean = (bins[:, :, NOISY : CLEAN + 1].bfloat16() @ self.bands).float().unbind(2)
         output = (power @ self.bands).float()
         output_total, noisy_total, clean_total = (x[..., -1] for x in (output, noisy, clean))
@@ -153,7 +166,7 @@ class Loss(nn.Module):
             floored[..., :BARK_BANDS], clean[..., :BARK_BANDS], self.threshold, self.syllable
         )
         voice = functional.binary_cross_entropy_with_logits(
-            outputs[..., VOICE_OUTPUT].float(),
+            outputs[0][..., VOICE_OUTPUT].float(),
             voiced,
             weight=1.3 - 0.5 * voiced,  # pauses are rarer
         )

@@ -1,61 +1,86 @@
-"""The network of `estimator=learned`."""
+"""Runs a layout of layers, and reads its outputs as the library does."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from analysis import BAND_SLOTS, BIN_FEATURES, INPUTS
+from analysis import BAND_SLOTS, FINE_FEATURES, STRIPS
+from layouts import Kind, Layer, Layout
 
-HIDDEN = 128
-LAYERS = 2
 VOICE_OUTPUT = BAND_SLOTS - 1
 
-State = list[tuple[Tensor, Tensor]]
+State = dict[str, tuple[Tensor, Tensor]]  # each LSTM's outputs and cells, as (clip, unit)
+
+tanh = torch.compile(lambda x: 2 * (2 * x).sigmoid() - 1, dynamic=True)  # faster than its own
+
+
+def parameters_of(module: nn.Module) -> tuple[list[Tensor], list[Tensor]]:
+    """The matrices that stand side by side, and the biases that add up."""
+    parameters = list(module.parameters())
+    return [p for p in parameters if p.ndim == 2], [p for p in parameters if p.ndim == 1]
+
+
+@torch.no_grad()
+def make_module(layer: Layer, inputs: int) -> nn.Module:
+    if layer.kind == Kind.LSTM:
+        # LSTMs train three times faster than GRUs on a CPU, where PyTorch has a fused kernel.
+        lstm = nn.LSTM(inputs, layer.width)
+        lstm.bias_ih_l0[layer.width : 2 * layer.width] = 1  # at first it remembers
+        return lstm
+    linear = nn.Linear(inputs * layer.span, layer.width)
+    for parameter in linear.parameters():
+        parameter *= 1e-3 if layer.starts_silent else 1  # not 0, which would count as pruned
+    return linear
+
+
+def across_strips(linear: nn.Linear, strips: Tensor, span: int) -> Tensor:
+    """On (frame, clip, strip, input). As a convolution, it needs no copy of the neighbours."""
+    if span == 1:
+        return linear(strips)
+    kernel = linear.weight.unflatten(1, (1, span, -1)).permute(0, 3, 1, 2)
+    result = functional.conv2d(strips.permute(0, 3, 1, 2), kernel, linear.bias, 1, (0, span // 2))
+    return result.permute(0, 2, 3, 1)
 
 
 class Network(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
         super().__init__()
-        self.input = nn.Linear(INPUTS, HIDDEN)
-        # LSTMs train three times faster than GRUs on a CPU, where PyTorch has a fused kernel.
-        self.recurrent = nn.ModuleList(nn.LSTM(HIDDEN, HIDDEN) for _ in range(LAYERS))
-        self.output = nn.Linear(HIDDEN, (1 + BIN_FEATURES) * BAND_SLOTS)
-        with torch.no_grad():
-            # At first the network remembers, and its gain is a function of the tracked SNR.
-            for name, bias in self.recurrent.named_parameters():
-                if "bias_ih" in name:
-                    bias[HIDDEN : 2 * HIDDEN] = 1
-            self.output.weight *= 0.3
-            self.output.bias[:] = 0
-            self.output.bias[2 * BAND_SLOTS : 4 * BAND_SLOTS] = 1
+        self.layout = layout
+        self.layers = nn.ModuleDict()
+        for name, layer in layout.items():
+            if layer.kind != Kind.INPUT:
+                source = layout[layer.sources[0]]
+                self.layers[name] = make_module(layer, source.width * source.strips // layer.strips)
 
-    def forward(self, inputs: Tensor, state: State, hops_per_step: int) -> tuple[Tensor, State]:
-        """From (clip, frame, input) to (clip, frame, output)."""
-        signal = torch.tanh(self.input(inputs[:, ::hops_per_step].transpose(0, 1)))
-        outputs, new_state = [], []
-        for layer, memory in zip(self.recurrent, state, strict=True):
-            signal, (hidden, cell) = layer(signal, memory)
-            outputs.append(signal)
-            new_state.append((hidden.detach(), cell.detach()))
-        result = self.output(sum(outputs[1:], outputs[0]).transpose(0, 1))
-        if hops_per_step > 1:
-            result = result.repeat_interleave(hops_per_step, 1)
-        return result, new_state
-
-    def layers(self) -> list[tuple[list[Tensor], list[Tensor]]]:
-        """Per layer, the matrices that stand side by side, and the biases that add up."""
-        return [
-            ([self.input.weight], [self.input.bias]),
-            *(
-                ([lstm.weight_ih_l0, lstm.weight_hh_l0], [lstm.bias_ih_l0, lstm.bias_hh_l0])
-                for lstm in self.recurrent
-            ),
-            ([self.output.weight], [self.output.bias]),
-        ]
-
-
-def fresh_state(clips: int, device: str = "cpu") -> State:
-    zeros = torch.zeros(1, clips, HIDDEN, device=device)
-    return [(zeros, zeros)] * LAYERS
+    def forward(
+        self, inputs: list[Tensor], state: State, hops_per_step: int
+    ) -> tuple[list[Tensor], State]:
+        """From the input layers to the linear ones, all (clip, frame, ...). No state is a start."""
+        given = iter(inputs)
+        signals: dict[str, Tensor] = {}
+        sums: dict[tuple[str, ...], Tensor] = {}
+        outputs, new_state = [], {}
+        for name, layer in self.layout.items():
+            if layer.kind == Kind.INPUT:
+                signals[name] = next(given)[:, ::hops_per_step].transpose(0, 1).contiguous()
+                continue
+            if layer.sources not in sums:
+                first, *others = (signals[source] for source in layer.sources)
+                sums[layer.sources] = sum(others, first)
+            strips = sums[layer.sources].unflatten(2, (layer.strips, -1))
+            frames, clips = strips.shape[:2]
+            if layer.kind == Kind.LSTM:
+                before = state.get(name) and [x.view(1, -1, layer.width) for x in state[name]]
+                result, (hidden, cell) = self.layers[name](strips.flatten(1, 2), before)
+                new_state[name] = (hidden.detach().view(clips, -1), cell.detach().view(clips, -1))
+            else:
+                result = across_strips(self.layers[name], strips, layer.span)
+            result = result.reshape(frames, clips, -1)
+            signals[name] = tanh(result) if layer.kind == Kind.TANH else result
+            if layer.kind == Kind.LINEAR:
+                held = result.repeat_interleave(hops_per_step, 0) if hops_per_step > 1 else result
+                outputs.append(held.transpose(0, 1).contiguous())
+        return outputs, new_state
 
 
 def at_bins(outputs: Tensor, interpolation: Tensor) -> Tensor:
@@ -63,7 +88,21 @@ def at_bins(outputs: Tensor, interpolation: Tensor) -> Tensor:
     return outputs.unflatten(-1, (-1, BAND_SLOTS)) @ interpolation.to(outputs.dtype)
 
 
-def log_odds(factors: Tensor, bins: Tensor) -> Tensor:
+def weighed(factors: Tensor, features: Tensor) -> Tensor:
+    """An offset and then a factor for each feature, on the last axis but one."""
+    offset, *weights = factors.float().unbind(-2)
+    return sum((weight * features[..., index, :] for index, weight in enumerate(weights)), offset)
+
+
+def fine_log_odds(detail: Tensor, fine: Tensor) -> Tensor:
+    """What `deep` adds in its lowest bins. The first fine feature has no factor."""
+    factors, features = (x.unflatten(-1, (STRIPS, FINE_FEATURES, -1)) for x in (detail, fine))
+    return weighed(factors, features[..., 1:, :]).flatten(-2)
+
+
+def log_odds(factors: Tensor, bins: Tensor, fine_odds: Tensor | None) -> Tensor:
     """That a bin holds speech. Its sigmoid is the gain."""
-    offset, *weights = factors.float().unbind(2)
-    return sum((weight * bins[:, :, index] for index, weight in enumerate(weights)), offset)
+    odds = weighed(factors, bins)
+    if fine_odds is None:
+        return odds
+    return odds + functional.pad(fine_odds, (0, odds.shape[-1] - fine_odds.shape[-1]))

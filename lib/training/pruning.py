@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor
 
-from network import Network
+from network import Network, parameters_of
 
 BLOCK_ROWS = 16
 BLOCK_COLUMNS = 4
-# Per layer, the blocks that each group of rows keeps in the end. The kernel takes them in fours.
+# Per layer of `learned`, the blocks that each group of rows keeps. The kernel takes them in fours.
 KEPT_BLOCKS = (32, 28, 28, 16)
 FISHER_SMOOTHING = 0.995
 
@@ -17,14 +17,14 @@ def block_sums(matrix: Tensor) -> Tensor:
 
 
 def matrices_of(network: Network) -> list[Tensor]:
-    return [matrix for matrices, _ in network.layers() for matrix in matrices]
+    return [matrix for layer in network.layers.values() for matrix in parameters_of(layer)[0]]
 
 
 class Pruner:
     """Drops the blocks that the loss would miss least, by weight² times mean squared gradient."""
 
     def __init__(self, network: Network) -> None:
-        self.layers = [matrices for matrices, _ in network.layers()]
+        self.layers = [parameters_of(layer)[0] for layer in network.layers.values()]
         self.matrices = matrices_of(network)
         self.fisher = [[torch.zeros_like(matrix) for matrix in layer] for layer in self.layers]
         self.masks = [self._spread(block_sums(m.detach().abs()) > 0) for m in self.matrices]

@@ -1,4 +1,4 @@
-"""Trains the learned estimator on a corpus. Run it again to resume."""
+"""Trains a model on a corpus. Run it again to resume."""
 
 import argparse
 import ctypes
@@ -14,15 +14,15 @@ from torch.utils import data
 
 from analysis import Analyzer
 from batches import CHUNK_FRAMES, FRAMINGS, Batch, Batches
+from layouts import LAYOUTS
 from losses import Loss
 from model_file import read_model, write_model
-from network import Network, fresh_state
+from network import Network, State
 from pruning import Pruner
 
 BATCHES_UNDER_WAY = 4  # so that steps in a row see different clips
 CONTINUED_SHARE = 0.25  # of clips start from the state that the last one left, as in a long call
 BIAS_RATE = 0.2  # of the matrices'
-WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 100
 PRUNING_INTERVAL = 50
 AVERAGED_STEPS = 300
@@ -35,15 +35,15 @@ def chunk_losses(
     """The loss's terms on one chunk after another, without end."""
     analyzers = {framing: Analyzer(args.module, *framing) for framing in FRAMINGS}
     losses = {framing: Loss(analyzer).to(args.device) for framing, analyzer in analyzers.items()}
-    state = fresh_state(args.clips, args.device)
+    state: State = {}
     for batch in batches:
-        keep = torch.rand(1, args.clips, 1, device=args.device) < CONTINUED_SHARE
-        state = [(hidden * keep, cell * keep) for hidden, cell in state]
+        keep = torch.rand(args.clips, 1, device=args.device) < CONTINUED_SHARE
+        state = {name: (hidden * keep, cell * keep) for name, (hidden, cell) in state.items()}
         chunks = (x.to(args.device).split(CHUNK_FRAMES, 1) for x in batch.tensors)
-        for inputs, *targets in zip(*chunks, strict=True):
+        for bins, active, voiced, *inputs in zip(*chunks, strict=True):
             with torch.autocast(args.device, torch.bfloat16):
                 outputs, state = network(inputs, state, analyzers[batch.framing].hops_per_step)
-            yield losses[batch.framing](outputs, *targets)
+            yield losses[batch.framing](inputs, outputs, bins, active, voiced)
 
 
 def keep_freed_memory() -> None:
@@ -58,14 +58,17 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
+    add("model", choices=LAYOUTS)
     add("corpus", type=Path)
-    add("work", type=Path, help="gets checkpoint.pt and learned.model")
-    add("--start", type=Path, help="a model file to go on from; its zeros stay zeros")
+    add("work", type=Path, help="gets checkpoint.pt and MODEL.model")
+    add("--start", type=Path, help="a model file to take layers from; zeros stay zeros")
     add("--steps", type=int, default=100000, help="in all")
     add("--rate", type=float, default=0.006, help="Muon's highest learning rate")
+    add("--weight-decay", type=float, default=0.01)
     add("--decay", type=float, default=0.7, help="share of the steps over which the rate falls")
     add("--prune", type=int, nargs=2, default=[0, 0], help="first and last step of pruning")
-    add("--clips", type=int, default=48, help="in a batch")
+    add("--clips", type=int, default=32, help="in a batch")
+    add("--threads", type=int, default=1, help="for the network")
     add("--workers", type=int, default=0, help="extra processes that make batches")
     add("--device", default="cpu", help="or cuda")
     add("--seed", type=int, default=1)
@@ -76,18 +79,20 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     keep_freed_memory()
-    torch.set_num_threads(1)
+    torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     torch.compiler.config.recompile_limit = 4 * len(FRAMINGS)
     torch.manual_seed(args.seed)
     random.seed(args.seed)
     args.work.mkdir(parents=True, exist_ok=True)
 
-    network = (read_model(args.start) if args.start else Network()).to(args.device)
+    network = Network(LAYOUTS[args.model]).to(args.device)
+    if args.start:
+        network.load_state_dict(read_model(args.start).state_dict(), strict=False)
     matrices = [p for p in network.parameters() if p.ndim == 2]
     biases = [p for p in network.parameters() if p.ndim == 1]
     optimizers = {
-        torch.optim.Muon(matrices, weight_decay=WEIGHT_DECAY): args.rate,
+        torch.optim.Muon(matrices, weight_decay=args.weight_decay): args.rate,
         torch.optim.Adam(biases, fused=True): args.rate * BIAS_RATE,
     }
     checkpoint = args.work / "checkpoint.pt"
@@ -102,7 +107,9 @@ def main() -> None:
         network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(1 - 1 / AVERAGED_STEPS)
     )
 
-    source = Batches(args.corpus, args.module, args.clips, [args.seed, first_step])
+    source = Batches(
+        args.corpus, args.module, args.clips, "bins" in network.layout, [args.seed, first_step]
+    )
     batches = iter(data.DataLoader(source, batch_size=None, num_workers=args.workers))
     under_way = [chunk_losses(network, batches, args) for _ in range(BATCHES_UNDER_WAY)]
 
@@ -129,7 +136,7 @@ def main() -> None:
             torch.save([step, *(owner.state_dict() for owner in (network, *optimizers))], partial)
             partial.replace(checkpoint)
             pruner.mask_weights(recent.module)
-            write_model(recent.module, args.work / "learned.model")
+            write_model(recent.module, args.work / f"{args.model}.model")
             means = " ".join(f"{term:.4f}" for term in torch.stack(history).mean(0))
             print(f"step {step}, {time.monotonic() - start:.0f} s: {means}", flush=True)
             history.clear()

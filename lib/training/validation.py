@@ -20,9 +20,10 @@ LEAST_FLOOR_DB = 44
 class HeldOut:
     """Speech as it was recorded, with its own noise floor, as in public test sets."""
 
-    def __init__(self, corpus: Path, rate: int) -> None:
+    def __init__(self, corpus: Path, rate: int, least_floor_db: float = LEAST_FLOOR_DB) -> None:
         self.rng: Generator = np.random.default_rng(0)
         self.rate = rate
+        self.least_floor_db = least_floor_db
         self.collections = store.load(corpus, held_out=True)
         self.canvas = Canvas(self.rng, rate, SECONDS, store.of_kind(self.collections, "room"))
 
@@ -31,7 +32,7 @@ class HeldOut:
         stored = FULL_RATE if self.rate > WIDE_RATE else WIDE_RATE
 
         def usable(r: Recording) -> bool:
-            clean = kind != "speech" or r.floor_db > LEAST_FLOOR_DB
+            clean = kind != "speech" or r.floor_db > self.least_floor_db
             return clean and r.seconds > 3 and stored in r.pcm
 
         sources = [list(filter(usable, c.recordings)) for c in self.collections if c.kind == kind]
@@ -60,9 +61,10 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="gets the folders clean/ and noisy/")
     parser.add_argument("--pairs", type=int, default=120)
     parser.add_argument("--rate", type=int, default=WIDE_RATE, choices=(WIDE_RATE, FULL_RATE))
+    parser.add_argument("--floor", type=float, default=LEAST_FLOOR_DB, help="of the speech, in dB")
     args = parser.parse_args()
 
-    held_out = HeldOut(args.corpus, args.rate)
+    held_out = HeldOut(args.corpus, args.rate, args.floor)
     for index in range(args.pairs):
         clean = held_out.speech()
         noisy = clean + held_out.noise(len(clean)) * amplitude(-held_out.rng.uniform(0, 20))

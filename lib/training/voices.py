@@ -95,13 +95,15 @@ def loss_db(clean: Samples, output: Samples) -> float:
     return float(20 * np.log10(np.dot(clean, clean) / max(np.dot(output, clean), 1e-20)))
 
 
-def measure(held_out: HeldOut, clips: list[Samples], snr_db: float, keep_music: bool) -> str:
+def measure(
+    held_out: HeldOut, clips: list[Samples], snr_db: float, estimator: str, keep_music: bool
+) -> str:
     lead = round(LEAD_SECONDS * RATE)
     losses, falls = [], []
     for clip in clips:
         clean = np.pad(unit(clip), (lead, 0)) * amplitude(LEVEL_DB)
         noisy = clean + held_out.noise(len(clean)) * amplitude(LEVEL_DB - snr_db)
-        output = quell.enhance(noisy, RATE, keep_music=keep_music)
+        output = quell.enhance(noisy, RATE, estimator=estimator, keep_music=keep_music)
         losses.append(loss_db(clean, output))
         before = slice(lead // 3, lead - RATE // 25)
         falls.append(20 * np.log10((noisy[before].std() + 1e-12) / (output[before].std() + 1e-12)))
@@ -115,6 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--voices", type=Path, help="measure its subfolders of recordings instead")
+    parser.add_argument("--estimator", default="learned")
     args = parser.parse_args()
 
     held_out = HeldOut(args.corpus, RATE)
@@ -125,7 +128,7 @@ def main() -> None:
         music = [held_out.draw("music")[i * RATE :][: 8 * RATE] for i in range(CLIPS)]
         rows.append(("Music, with keep-music", music, True))
     for name, clips, keep_music in rows:
-        cells = (measure(held_out, clips, snr_db, keep_music) for snr_db in SNRS_DB)
+        cells = (measure(held_out, clips, snr_db, args.estimator, keep_music) for snr_db in SNRS_DB)
         print(f"{name:32}", *cells, sep=" | ", flush=True)
 
 

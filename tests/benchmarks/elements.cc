@@ -103,7 +103,7 @@ void AddElements(std::vector<Workload>& workloads) {
     };
     add(kBarePipeline, "");
     add(kWebrtcElement, "webrtcdsp echo-cancel=false gain-control=false high-pass-filter=false");
-    for (const std::string estimator : {"learned", "regional"}) {
+    for (const std::string estimator : {"learned", "deep", "regional"}) {
       const std::string description = "noisesuppress estimator=" + estimator;
       add("element " + estimator, description);
       for (const GstAudioFormat format :

@@ -108,7 +108,8 @@ void AddLibrary(std::vector<Workload>& workloads) {
     }
   }
   for (const int rate : kMainRates) {
-    for (const char* estimator : {"learned", "regional"}) AddVariations(workloads, rate, estimator);
+    for (const char* estimator : {"learned", "deep", "regional"})
+      AddVariations(workloads, rate, estimator);
     for (const Choice& estimator : Describe(Setting::kEstimator).choices) {
       const Job job = {
           .rate = rate, .settings = Settings().Parse("estimator", estimator.name), .streams = 500};

@@ -1,11 +1,12 @@
 unit_deps = [quell_internal_dep, gtest_dep, dependency('gmock')]
-model_file = meson.project_source_root() / 'lib/src/network/learned.model'
+models = meson.project_source_root() / 'lib/src/network'
 
 unit_tests = {
   'unit': files(
     'c_api_test.cc',
     'channels_test.cc',
     'estimator_test.cc',
+    'fine_features_test.cc',
     'gain_test.cc',
     'learned_test.cc',
     'network_test.cc',
@@ -25,7 +26,7 @@ endif
 foreach name, sources : unit_tests
   test(name,
     executable(name + '-test', sources,
-      cpp_args: '-DQUELL_LEARNED_MODEL="@0@"'.format(model_file),
+      cpp_args: '-DQUELL_MODELS="@0@"'.format(models),
       dependencies: unit_deps,
       override_options: test_options,
     ),

@@ -102,7 +102,7 @@ TEST(RealTime, SettingAValueAndProcessingNeitherLockNorAllocate) {
 // Within a tenth of the figures in docs/results.md.
 TEST(RealTime, AMono48kHzStreamHoldsTheDocumentedMemory) {
   const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
-  for (const auto& [latency, kibibytes] : {std::pair{8, 104}, {20, 106}, {32, 151}}) {
+  for (const auto& [latency, kibibytes] : {std::pair{8, 149}, {20, 151}, {32, 196}}) {
     const Settings settings = Settings().Set(Setting::kLatency, latency);
     const std::size_t with_none = in_use();
     Suppressor first(settings);

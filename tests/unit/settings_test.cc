@@ -81,7 +81,7 @@ TEST(Settings, ResolveEveryConstantThatAppliesAndSayWhereOneDoesNot) {
     for (auto id = Setting::kNoiseSmoothing; id <= Setting::kRegionalHigh;
          id = static_cast<Setting>(static_cast<int>(id) + 1)) {
       // The network is best without smoothing.
-      EXPECT_EQ(resolved.Get(id) > 0, Applies(id, estimator) && estimator != Estimator::kLearned)
+      EXPECT_EQ(resolved.Get(id) > 0, Applies(id, estimator) && !IsNetwork(estimator))
           << choice.name << Describe(id).name;
       if (!Applies(id, estimator)) {
         EXPECT_THAT(Describe(id).description, HasSubstr("Ignored by"));

@@ -90,6 +90,19 @@ TEST_F(Sound, TheDefaultImprovesNoisySpeech) {
   }
 }
 
+TEST_F(Sound, DeepBeatsTheDefaultOnSpeechInNoiseAtEveryLatency) {
+  for (const auto& [rate, latency] :
+       {std::pair{8000, 20}, {16000, 8}, {32000, 16}, {44100, 20}, {48000, 32}}) {
+    const Signal speech = LateSentence(rate);
+    const Signal input =
+        Add(InNoise(speech, -28, 1, rate), Resampled(KeyClicks(7, -30), kRate, rate));
+    Settings settings = Settings().Set(Setting::kLatency, latency);
+    const double learned = SdrDb(speech, Clean(input, rate, settings));
+    const double deep = SdrDb(speech, Clean(input, rate, settings.Parse("estimator", "deep")));
+    EXPECT_GT(deep, learned + 0.2) << rate;
+  }
+}
+
 TEST_F(Sound, SpeechFromTheFirstSampleIsNotLearntAsNoise) {
   for (const char* name : {"Rear_Left", "Front_Center", "Side_Right"}) {
     const Signal speech = Phrase(name, kRate);
@@ -166,6 +179,22 @@ TEST(LowCut, LowersHumByMaxAttenuationAndZeroTurnsItOff) {
   EXPECT_NEAR(Fall(input, Clean(input, kRate, settings.Parse("low-cut", "200")), 1.2, 1.8), 15,
               0.5);
   EXPECT_NEAR(Fall(input, Clean(input, kRate, settings.Parse("low-cut", "0")), 1.2, 1.8), 0, 0.1);
+}
+
+TEST_F(Sound, ASwitchBetweenTheNetworksKeepsTheWordAndTheQuiet) {
+  const Signal speech = LateSentence();
+  const Signal input = InNoise(speech, -40);
+  Suppressor suppressor;
+  suppressor.Configure({kRate, 1});
+  Signal output;
+  for (int part = 0; part < 10; ++part) {
+    suppressor.Parse("estimator", part % 2 == 0 ? "learned" : "deep");
+    output = Concat(std::move(output),
+                    Feed(suppressor, Slice(input, kRate, part * 0.5, part * 0.5 + 0.5)));
+  }
+  output = Slice(output, kRate, 0.02, 5);
+  EXPECT_GT(Fall(input, output, 0.4, 1.9), 20);
+  EXPECT_GT(SdrDb(Slice(speech, kRate, 0, 4.9), Slice(output, kRate, 0, 4.9)), 18);
 }
 
 class Metering : public Sound {};

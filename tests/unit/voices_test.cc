@@ -1,4 +1,4 @@
-// What the default settings must let through.
+// What both networks must let through.
 #include "voices.h"
 
 #include "recordings.h"
@@ -10,37 +10,56 @@ namespace {
 constexpr int kRate = 16000;
 constexpr double kLevelDb = -25;
 
-// With noise 45 and 15 dB under it, the sound loses under 3 dB, and the noise before it 15 or more.
-void ExpectKept(const Signal& sound, int rate = kRate) {
-  const Signal clean = Concat(Silence(1, rate), Scaled(Normalized(sound), kLevelDb));
-  for (const double snr_db : {45, 15}) {
-    SCOPED_TRACE(testing::Message() << rate << " Hz, SNR " << snr_db);
-    const Signal input = InNoise(clean, kLevelDb - snr_db, 1, rate);
-    const Signal output = Clean(input, rate);
-    EXPECT_LT(LossDb(clean, output), 3);
-    EXPECT_GT(Fall(input, output, 0.3, 0.95, rate), 15);
+template <typename Base>
+class EachNetwork : public Base, public testing::WithParamInterface<const char*> {
+ protected:
+  static Signal Clean(const Signal& input, int rate, Settings settings = {}) {
+    return test::Clean(input, rate, settings.Parse("estimator", GetParam()));
   }
-}
 
-class Voices : public WithRecordings {};
+  // With noise 45 and 15 dB under it, the sound loses under 3 dB, and the noise before it 15 or
+  // more.
+  static void ExpectKept(const Signal& sound, int rate = kRate) {
+    const Signal clean = Concat(Silence(1, rate), Scaled(Normalized(sound), kLevelDb));
+    for (const double snr_db : {45, 15}) {
+      SCOPED_TRACE(testing::Message() << rate << " Hz, SNR " << snr_db);
+      const Signal input = InNoise(clean, kLevelDb - snr_db, 1, rate);
+      const Signal output = Clean(input, rate);
+      EXPECT_LT(LossDb(clean, output), 3);
+      EXPECT_GT(Fall(input, output, 0.3, 0.95, rate), 15);
+    }
+  }
+};
 
-TEST_F(Voices, TelephoneSpeechIsKept) {
+using Voices = EachNetwork<WithRecordings>;
+using Voice = EachNetwork<testing::Test>;
+using Signalling = Voice;
+using KeepMusic = Voice;
+
+const auto kNetworks = testing::Values("learned", "deep");
+INSTANTIATE_TEST_SUITE_P(, Voices, kNetworks);
+INSTANTIATE_TEST_SUITE_P(, Voice, kNetworks);
+INSTANTIATE_TEST_SUITE_P(, Signalling, kNetworks);
+INSTANTIATE_TEST_SUITE_P(, KeepMusic, kNetworks);
+
+TEST_P(Voices, TelephoneSpeechIsKept) {
   const Signal narrow = BandPassed(Sentence(8000), 8000, 300, 3400);
   for (const int rate : {8000, 16000, 48000}) ExpectKept(Resampled(narrow, 8000, rate), rate);
 }
 
-TEST_F(Voices, SpeechThroughARadioOrAWallIsKept) {
+TEST_P(Voices, SpeechThroughARadioOrAWallIsKept) {
   ExpectKept(BandPassed(Sentence(kRate), kRate, 500, 2500));
   ExpectKept(BandPassed(Sentence(kRate), kRate, 80, 1000));
+  ExpectKept(BandPassed(Sentence(kRate), kRate, 1500, 7000));
 }
 
-TEST_F(Voices, HighPitchedSpeechIsKept) {
+TEST_P(Voices, HighPitchedSpeechIsKept) {
   // Played too fast, the announcer's 200 Hz become 400 and 480 Hz.
   ExpectKept(Sentence(8000), 16000);
   ExpectKept(Sentence(9600), 22050);
 }
 
-TEST_F(Voices, ShoutedSpeechIsKept) {
+TEST_P(Voices, ShoutedSpeechIsKept) {
   // Higher, brighter, and overloading the microphone.
   const Signal raised = Sentence(9600);
   Signal shout = Normalized(Add(raised, Concat({0}, raised), -0.9F));
@@ -48,7 +67,7 @@ TEST_F(Voices, ShoutedSpeechIsKept) {
   ExpectKept(shout);
 }
 
-TEST_F(Voices, HeavilyClippedSpeechIsKept) {
+TEST_P(Voices, HeavilyClippedSpeechIsKept) {
   for (const float limit : {0.03F, 0.003F}) {
     Signal clipped = Sentence(kRate);
     for (float& sample : clipped) sample = std::clamp(sample, -limit, limit);
@@ -56,14 +75,14 @@ TEST_F(Voices, HeavilyClippedSpeechIsKept) {
   }
 }
 
-TEST_F(Voices, AQuietTalkerAfterALoudOneIsKept) {
+TEST_P(Voices, AQuietTalkerAfterALoudOneIsKept) {
   const Signal quiet = Scaled(Phrase("Rear_Right", kRate), -20);
   const Signal loud = Scaled(Sentence(kRate), 10);
   const Signal output = Clean(InNoise(Concat(loud, quiet), -65), kRate);
   EXPECT_LT(LossDb(Concat(Signal(loud.size()), quiet), output), 1.5);
 }
 
-TEST(Voice, ThatSingsScreamsOrLaughsIsKeptAtAnyPitch) {
+TEST_P(Voice, ThatSingsScreamsOrLaughsIsKeptAtAnyPitch) {
   std::mt19937 random(1);
   const auto between = [&](double low, double high) {
     return std::uniform_real_distribution<double>(low, high)(random);
@@ -76,7 +95,7 @@ TEST(Voice, ThatSingsScreamsOrLaughsIsKeptAtAnyPitch) {
   }
 }
 
-TEST(Signalling, EveryDtmfDigitOf50msLosesUnder2dB) {
+TEST_P(Signalling, EveryDtmfDigitOf50msLosesUnder2dB) {
   for (const int rate : {8000, 16000, 48000}) {
     for (const double level_db : {-10, -30}) {
       std::vector<Signal> digits;
@@ -98,7 +117,7 @@ TEST(Signalling, EveryDtmfDigitOf50msLosesUnder2dB) {
   }
 }
 
-TEST(Signalling, CallProgressTonesLoseUnder2dB) {
+TEST_P(Signalling, CallProgressTonesLoseUnder2dB) {
   struct Cadence {
     std::initializer_list<double> hz;
     double on;
@@ -119,7 +138,7 @@ TEST(Signalling, CallProgressTonesLoseUnder2dB) {
   }
 }
 
-TEST(Signalling, ASteadyWhineInARoomsNoiseIsStillNoise) {
+TEST_P(Signalling, ASteadyWhineInARoomsNoiseIsStillNoise) {
   for (const double hz : {120, 425, 1000, 2900}) {
     const Signal whine = Scaled(Tones(5, kRate, {hz}), -35);
     const Signal input = InNoise(whine, -42);
@@ -127,7 +146,7 @@ TEST(Signalling, ASteadyWhineInARoomsNoiseIsStillNoise) {
   }
 }
 
-TEST(KeepMusic, LetsMusicThroughAndStillLowersSteadyNoise) {
+TEST_P(KeepMusic, LetsMusicThroughAndStillLowersSteadyNoise) {
   const Settings keep = Settings().Set(Setting::kKeepMusic, true);
   for (const int rate : {16000, 48000}) {
     const Signal music = Scaled(Tune(5, rate, rate), kLevelDb);

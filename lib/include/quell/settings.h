@@ -13,7 +13,16 @@
 
 namespace quell {
 
-enum class Estimator { kLearned, kRegional, kImcra, kMcra, kMinimumStatistics, kMmse, kSppMmse };
+enum class Estimator {
+  kLearned,
+  kRegional,
+  kImcra,
+  kMcra,
+  kMinimumStatistics,
+  kMmse,
+  kSppMmse,
+  kDeep
+};
 enum class GainRule { kAuto, kLsa, kOmlsa, kStsa, kWiener, kSubtraction };
 enum class SnrEstimator { kAuto, kDecisionDirected, kCepstral };
 enum class Output { kSpeech, kNoise };

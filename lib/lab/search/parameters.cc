@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "settings/tuning.h"
+
 namespace quell::lab {
 namespace {
 
@@ -23,20 +25,13 @@ bool HasEffect(Setting setting, const Settings& settings) {
   return Applies(setting, settings.Get<Estimator>(kEstimator));
 }
 
-// A network decides from its own memory, and a tracker from smoothed statistics.
-bool IsTracker(Estimator estimator) {
-  using enum Estimator;
-  constexpr Estimator kTrackers[] = {kRegional, kImcra, kMcra, kMinimumStatistics, kMmse, kSppMmse};
-  return std::ranges::count(kTrackers, estimator) > 0;
-}
-
 // The usual range, widened to hold both the starting value and the estimator's default.
 Axis UsualAxis(Setting setting, const Settings& start) {
   const SettingInfo& info = Describe(setting);
   const Axis* usual = std::ranges::find(kUsualAxes, setting, &Axis::setting);
   Axis axis = usual != std::end(kUsualAxes) ? *usual : Axis{setting, info.min, info.max};
   const bool is_smoothing = info.max < 1;
-  if (is_smoothing && !IsTracker(start.Get<Estimator>(kEstimator))) axis.low = kLeastSmoothing;
+  if (is_smoothing && IsNetwork(start.Get<Estimator>(kEstimator))) axis.low = kLeastSmoothing;
   for (const Settings& settings : {start, Settings(start).Set(setting, info.default_value)}) {
     axis.low = std::min(axis.low, settings.Resolved().Get(setting));
     axis.high = std::max(axis.high, settings.Resolved().Get(setting));
@@ -77,7 +72,7 @@ std::vector<Axis> DefaultAxes(const Settings& settings) {
   if (estimator == Estimator::kImcra) {
     chosen.clear();
     for (const Axis& axis : JeonAxes()) chosen.push_back(axis.setting);
-  } else if (IsTracker(estimator)) {
+  } else if (!IsNetwork(estimator)) {
     chosen = {kNoiseSmoothing, kSnrSmoothing, kSpectrumSmoothing,
               kRegionalLow,    kRegionalHigh, kNoiseOffset};
   }

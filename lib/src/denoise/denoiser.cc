@@ -85,7 +85,8 @@ void Denoiser::ExtractNoise(std::span<const ChannelSpectrum> spectra, Scratch sc
   QUELL_CHECK(spectra.size() <= frames_.capacity());
   frames_.clear();
   for (const auto& [channel, spectrum, whole] : spectra) {
-    frames_.push_back({channel, spectrum.power, whole, scratch.TakeRow()});
+    frames_.push_back(
+        {channel, spectrum.real, spectrum.imag, spectrum.power, whole, scratch.TakeRow()});
   }
   method_->Update(frames_, observer_, scratch);
   if (tuning_.link_channels) link_.Apply(frames_, scratch);

@@ -42,7 +42,7 @@ class Denoiser {
   Levels levels() const;
 
  private:
-  Method& Chosen() { return tuning_.estimator == Estimator::kLearned ? *learned_ : *classical_; }
+  Method& Chosen() { return IsNetwork(tuning_.estimator) ? *learned_ : *classical_; }
   int channels() const { return static_cast<int>(meters_.size()); }
 
   Tuning tuning_;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "gain/gain_chain.h"
-#include "network/features.h"
+#include "network/fine_features.h"
 #include "network/network.h"
 #include "spectral/stft.h"
 
@@ -19,10 +19,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
+// What `deep` adds to the log odds of its lowest bins. Its `outputs` lie like the `features`, and
+// are their factors; but the first is an offset.
+void WeighFineBins(ConstRow outputs, const float* features, float* log_odds) {
+  const hn::CappedTag<float, kStripBins> strip;
+  for (int k = 0; k < kFineBins; k += hn::MaxLanes(strip)) {
+    const int first = k / kStripBins * kStripBins * kFineFeatures + k % kStripBins;
+    auto sum = hn::LoadU(strip, outputs + first);
+    for (int i = first + kStripBins; i < first + kStripBins * kFineFeatures; i += kStripBins) {
+      sum = hn::MulAdd(hn::LoadU(strip, outputs + i), hn::LoadU(strip, features + i), sum);
+    }
+    hn::StoreU(sum, strip, log_odds + k);
+  }
+}
+
 // The probability that each bin holds speech. The network's `outputs` are, per band, an offset to
-// the log odds and then a factor for each bin feature.
-void WeighBins(const BandTables& tables, ConstRow outputs, BinFeatures features, float bias,
-               Row presence) {
+// the log odds and then a factor for each bin feature. `fine_odds` may be empty.
+void WeighBins(const BandTables& tables, ConstRow outputs, BinFeatures features,
+               std::span<const float> fine_odds, float bias, Row presence) {
   constexpr float kLargestLogOdds = 14;
   const auto sigmoid = [](V log_odds) HWY_ATTR {
     return 1.0F / (1.0F + Exp(hn::Neg(Between(log_odds, -kLargestLogOdds, kLargestLogOdds))));
@@ -31,6 +45,7 @@ void WeighBins(const BandTables& tables, ConstRow outputs, BinFeatures features,
   for (; k < features[0].size(); k += kLanes) {
     const BandsToBins at_bins(tables, k);
     V log_odds = at_bins(outputs.data()) + bias;
+    if (k < std::ssize(fine_odds)) log_odds = log_odds + Read(&fine_odds[k]);
     for (int i = 0; i < kBinFeatures; ++i) {
       const V factor = at_bins(outputs + (i + 1) * kBandSlots);
       log_odds = hn::MulAdd(factor, Read(features[i] + k), log_odds);
@@ -71,12 +86,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace quell {
 
+HWY_EXPORT(WeighFineBins);
 HWY_EXPORT(WeighBins);
 HWY_EXPORT(TrackNoise);
 HWY_EXPORT(SmoothSnr);
 
 namespace {
 
+enum { kBandLayer, kFineLayer };      // among the inputs, and among the outputs
 constexpr int kVoiceOutput = kBands;  // the spare slot among the offsets
 // The noise estimate that meters, `freeze` and the classical chain get is at least this smooth.
 constexpr double kLeastNoiseSmoothing = 0.9;
@@ -91,7 +108,9 @@ class Channel {
   Channel(const Framing& framing, const Tuning& tuning)
       : tuning_(tuning),
         features_(framing),
-        network_(LearnedModel()),
+        fine_features_(framing),
+        learned_(LearnedModel()),
+        deep_(DeepModel()),
         hops_per_step_(HopsPerNetworkStep(framing)),
         least_smoothing_(
             Rescale(kLeastNoiseSmoothing, ReferenceHopMs(Estimator::kLearned), framing)),
@@ -103,15 +122,16 @@ class Channel {
     if (!NeedsGainChain(tuning_) || tuning.snr_estimator != tuning_.snr_estimator) {
       chain_started_ = false;
     }
+    const bool other_model = tuning.estimator != tuning_.estimator;
     tuning_ = tuning;
+    if (other_model) ResetNetwork();
     log_odds_bias_ = -std::log(tuning.noise_scale);
     gains_.Tune(tuning);
   }
 
   void Start(std::optional<ConstRow> noise) {
     settling_.Start(noise.has_value());
-    network_.Reset();
-    hops_to_step_ = 0;
+    ResetNetwork();
     chain_started_ = false;
     frames_ = noise ? kManyFrames : 0;
     if (!noise) return features_.Reset();
@@ -119,22 +139,23 @@ class Channel {
     features_.StartFrom(*noise);
   }
 
-  // Returns the network's step, if one is due at this hop.
-  std::optional<Network::Step> Listen(ConstRow power) {
-    features_.Update(power, tuning_.keep_music);
-    if (hops_to_step_-- > 0) return std::nullopt;
+  // Returns the network if its step is due at this hop, or else null.
+  Network* Listen(const ChannelFrame& frame) {
+    features_.Update(frame.power, tuning_.keep_music);
+    if (is_deep()) fine_features_.Update(frame.real, frame.imag, features_);
+    if (hops_to_step_-- > 0) return nullptr;
     hops_to_step_ = hops_per_step_ - 1;
-    return Network::Step{&network_, features_.inputs()};
+    network().SetInput(kBandLayer, features_.inputs());
+    if (is_deep()) deep_.SetInput(kFineLayer, fine_features_.inputs());
+    return &network();
   }
 
   // After the step.
   void Decide(ChannelFrame& frame, FrameObserver* observer, Scratch scratch) {
     const bool chained = NeedsGainChain(tuning_);
     const Row presence = chained ? scratch.TakeRow() : frame.gain;
-    HWY_DYNAMIC_DISPATCH(WeighBins)
-    (features_.tables(), network_.outputs(), features_.bin_features(), chained ? 0 : log_odds_bias_,
-     presence);
-    frame.voice_probability = 1 / (1 + std::exp(-network_.outputs()[kVoiceOutput]));
+    FindPresence(chained ? 0 : log_odds_bias_, presence);
+    frame.voice_probability = 1 / (1 + std::exp(-network().output(kBandLayer)[kVoiceOutput]));
 
     if (frames_ == 0) rows_.Copy(kNoise, frame.power.data());
     if (!(tuning_.freeze && settled())) {
@@ -153,6 +174,26 @@ class Channel {
  private:
   static constexpr int kManyFrames = 1000;
   enum { kNoise, kRecentNoise, kRecentSpeech, kRows };
+
+  bool is_deep() const { return tuning_.estimator == Estimator::kDeep; }
+  Network& network() { return is_deep() ? deep_ : learned_; }
+
+  void ResetNetwork() {
+    network().Reset();
+    fine_features_.Reset();
+    hops_to_step_ = 0;
+  }
+
+  void FindPresence(float bias, Row presence) {
+    std::array<float, kFineBins> fine_odds;
+    if (is_deep()) {
+      HWY_DYNAMIC_DISPATCH(WeighFineBins)
+      (deep_.output(kFineLayer), fine_features_.inputs().data(), fine_odds.data());
+    }
+    HWY_DYNAMIC_DISPATCH(WeighBins)
+    (features_.tables(), network().output(kBandLayer), features_.bin_features(),
+     std::span(fine_odds).first(is_deep() ? kFineBins : 0), bias, presence);
+  }
 
   // At first each average is the plain mean of the frames so far.
   float WarmedUp(float smoothing) const {
@@ -179,7 +220,9 @@ class Channel {
 
   Tuning tuning_;
   Features features_;
-  Network network_;
+  FineFeatures fine_features_;
+  Network learned_;
+  Network deep_;
   int hops_per_step_;
   int hops_to_step_ = 0;
   float least_smoothing_;
@@ -199,12 +242,12 @@ class Learned final : public PerChannel<Channel> {
     while (!frames.empty()) {
       const auto batch = frames.first(std::min<std::size_t>(frames.size(), Network::kLargestBatch));
       frames = frames.subspan(batch.size());
-      std::array<Network::Step, Network::kLargestBatch> steps{};
+      std::array<Network*, Network::kLargestBatch> networks{};
       std::size_t due = 0;
       for (const ChannelFrame& frame : batch) {
-        if (const auto step = at(frame.channel).Listen(frame.power)) steps[due++] = *step;
+        if (Network* network = at(frame.channel).Listen(frame)) networks[due++] = network;
       }
-      if (due > 0) Network::Run(std::span(steps).first(due));
+      if (due > 0) Network::Step(std::span(networks).first(due));
       for (ChannelFrame& frame : batch) at(frame.channel).Decide(frame, observer, scratch);
     }
   }

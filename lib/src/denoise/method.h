@@ -13,6 +13,8 @@ namespace quell {
 // One channel's part in an STFT frame.
 struct ChannelFrame {
   int channel;
+  ConstRow real;
+  ConstRow imag;
   ConstRow power;
   bool whole;  // false if part of the window lies outside the stream
 
@@ -35,7 +37,7 @@ class FrameObserver {
   virtual void Observe(const Frame& frame) = 0;
 };
 
-// A way from power spectra to gains: the classical chain, or a network. It takes all channels at
+// A way from spectra to gains: the classical chain, or the networks. It takes all channels at
 // once, so that they can share work. Only its constructor allocates.
 class Method {
  public:

@@ -1,4 +1,4 @@
-// From bins to bands and back.
+// What the kernels around the network share: its scale, and the way from bins to bands and back.
 #if defined(QUELL_NETWORK_BANDS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef QUELL_NETWORK_BANDS_INL_H_
 #undef QUELL_NETWORK_BANDS_INL_H_
@@ -11,6 +11,9 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
+
+// A log ratio of powers as the network reads it: 1 is 17 dB.
+HWY_INLINE V Scaled(V log_ratio) { return Between(0.25F * log_ratio, -4, 4); }
 
 // The weighted mean of `power` in each band.
 HWY_INLINE void AverageInBands(const BandTables& tables, const float* power, float* bands) {

@@ -14,18 +14,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace quell::HWY_NAMESPACE {
 
-// Log powers are in nepers of power: 1 is 4.3 dB.
-constexpr float kFeatureScale = 0.25F;
-constexpr float kFeatureLimit = 4;
 // The level is that of 150 Hz to 3.4 kHz, which every rate has and rumble leaves alone.
 constexpr int kLevelFirstBand = 3;
 constexpr int kLevelBands = 40;
 // Whatever is 60 dB under the level reads the same, so that an empty band looks like a missing one.
 constexpr float kEmptyBelow = 1e-6F;
-
-HWY_INLINE V Scaled(V log_ratio) {
-  return Between(kFeatureScale * log_ratio, -kFeatureLimit, kFeatureLimit);
-}
 
 // A floor that falls quickly and rises slowly. Returns the log power's height over it.
 HWY_INLINE V OverFloor(V log_power, float* floor, Features::Steps steps) {
@@ -42,7 +35,7 @@ void UpdateFeatures(const BandTables& tables, ConstRow power, Features::Steps st
   const float loudness = std::log(Sum(band_power + kLevelFirstBand, kLevelBands) / kLevelBands);
   bands.level = (1 - steps.level) * bands.level + steps.level * loudness;
   const float level = bands.level;
-  const float empty = kEmptyBelow * std::exp(level);
+  const float empty = bands.empty_power = kEmptyBelow * std::exp(level);
 
   for (int b = 0; b < kBandSlots; b += kLanes) {
     const V log_power = Log(Read(band_power + b) + empty);

@@ -37,6 +37,10 @@ class Features {
   // over its own tracked floor, and last `keep_music`.
   const std::array<float, kNetworkInputs>& inputs() const { return bands_.inputs; }
   BinFeatures bin_features() const;
+  ConstRow snr() const { return bins_.View(kSnr); }
+  float level() const { return bands_.level; }  // a log power
+  // Added to each power, so that all far under the level read the same.
+  float empty_power() const { return bands_.empty_power; }
   const BandTables& tables() const { return *tables_; }
 
   // For the kernel.
@@ -46,6 +50,7 @@ class Features {
     alignas(64) std::array<float, kBandSlots + kVectorFloats> log_power{};
     alignas(64) std::array<float, kBandSlots> floor{};
     float level = 0;
+    float empty_power = 0;
   };
   // The share of the way to its input that each tracker moves in one frame.
   struct Steps {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "quell/error.h"
 
@@ -17,6 +18,7 @@ static_assert(std::endian::native == std::endian::little, "model files are littl
 
 constexpr std::string_view kMagic = "QUELLNET";
 constexpr std::uint32_t kVersion = 1;
+constexpr const char* kTooLarge = "has a layer that is too large";
 // The most that the positive weights, or the negative ones, of a bundle's 16-bit sum may add up to:
 // 255 * 128 fits, and rounding eight weights adds at most 4.
 constexpr float kLargestWeightSum = 124;
@@ -34,30 +36,38 @@ std::vector<Value> Take(std::span<const std::byte>& file, std::size_t count) {
   return values;
 }
 
+void Connect(Layer& layer, std::uint32_t sources, std::span<const Layer> before) {
+  const char* const misfit = "has a layer that does not fit its sources";
+  Require(sources != 0 && std::cmp_less_equal(std::bit_width(sources), before.size()), misfit);
+  const int inputs = before[std::countr_zero(sources)].outputs();
+  for (; sources != 0; sources &= sources - 1) {
+    const Layer& source = before[std::countr_zero(sources)];
+    Require(source.outputs() == inputs && source.type != LayerType::kLinear, misfit);
+    layer.first_inputs.push_back(source.first_output);
+    layer.input_limit += source.type == LayerType::kInput ? Model::kInputLimit : 1;
+  }
+  Require(inputs % (layer.strips * kVectorFloats) == 0 && layer.span % 2 == 1, misfit);
+
+  const bool recurrent = layer.type == LayerType::kLstm;
+  layer.strip_inputs = inputs / layer.strips;
+  layer.rows = (recurrent ? 4 : 1) * layer.width;
+  layer.columns = layer.span * layer.strip_inputs + (recurrent ? layer.width : 0);
+  Require(std::max(layer.rows, layer.columns) <= Layer::kLargestSide, kTooLarge);
+}
+
 Layer ReadHeader(std::span<const std::byte>& file, std::span<const Layer> before) {
-  const auto header = Take<std::uint32_t>(file, 4);
+  const auto header = Take<std::uint32_t>(file, 5);
   Require(header[0] <= static_cast<std::uint32_t>(LayerType::kLstm), "has an unknown layer type");
-  Require(std::ranges::max(header) <= Layer::kLargestSide, "has a layer that is too large");
+  Require(std::max({header[1], header[3], header[4]}) <= Layer::kLargestSide, kTooLarge);
   Layer layer{};
   layer.type = static_cast<LayerType>(header[0]);
-  layer.summed = static_cast<int>(header[1]);
-  layer.rows = static_cast<int>(header[2]);
-  layer.columns = static_cast<int>(header[3]);
-  const bool recurrent = layer.type == LayerType::kLstm;
-  layer.outputs = recurrent ? layer.rows / 4 : layer.rows;
-  layer.cells = recurrent ? layer.outputs : 0;
-  layer.inputs = layer.columns - layer.cells;
-  layer.input_limit = before.empty() ? Model::kInputLimit : static_cast<float>(layer.summed);
-
-  Require(layer.rows > 0 && layer.rows % Layer::kTileRows == 0 && layer.inputs > 0 &&
-              layer.inputs % kVectorFloats == 0,
-          "has a layer whose rows are no multiple of 64, or whose inputs are none of 16");
-  const auto feeds = [&](const Layer& source) {
-    return source.outputs == layer.inputs && source.type != LayerType::kLinear;
-  };
-  Require(layer.summed > 0 && header[1] <= std::max<std::size_t>(before.size(), 1) &&
-              (before.empty() || std::ranges::all_of(before.last(layer.summed), feeds)),
-          "has a layer that does not fit those before it");
+  layer.width = static_cast<int>(header[1]);
+  layer.strips = static_cast<int>(header[3]);
+  layer.span = static_cast<int>(header[4]);
+  Require(layer.outputs() > 0 && layer.width % kVectorFloats == 0,
+          "has a layer that is empty, or whose width is no multiple of 16");
+  Require(layer.outputs() <= Layer::kLargestSide, kTooLarge);
+  if (layer.type != LayerType::kInput) Connect(layer, header[2], before);
   return layer;
 }
 
@@ -97,14 +107,6 @@ int LargestSum(const std::int16_t* row, std::span<const int> blocks) {
   return largest;
 }
 
-// Where a block lies among the packed ones.
-std::size_t PackedIndex(const Layer& layer, int group, int block) {
-  const int tile = group / Layer::kTileGroups;
-  const int bundle = tile * layer.bundles + block / Layer::kBundleBlocks;
-  return (bundle * Layer::kTileGroups + group % Layer::kTileGroups) * Layer::kBundleBlocks +
-         block % Layer::kBundleBlocks;
-}
-
 void ReadWeights(std::span<const std::byte>& file, Layer& layer) {
   const auto bias = Take<float>(file, layer.rows);
   const auto scale = Take<float>(file, layer.rows);
@@ -113,8 +115,8 @@ void ReadWeights(std::span<const std::byte>& file, Layer& layer) {
 
   const auto most_blocks = std::ssize(*std::ranges::max_element(groups, {}, std::ranges::size));
   layer.bundles = static_cast<int>((most_blocks + Layer::kBundleBlocks - 1) / Layer::kBundleBlocks);
-  layer.first_columns.resize(groups.size() * layer.bundles * Layer::kBundleBlocks);
-  layer.weights.resize(layer.first_columns.size() * Layer::kBlockWeights);
+  layer.first_columns.resize(groups.size() * layer.bundles);
+  layer.weights.resize(layer.first_columns.size() * Layer::kBundleBlocks * Layer::kBlockWeights);
 
   for (int row = 0; row < layer.rows; ++row) {
     Require(std::isfinite(bias[row] + scale[row]), "has a weight that is not finite");
@@ -122,9 +124,11 @@ void ReadWeights(std::span<const std::byte>& file, Layer& layer) {
     const std::int16_t* weights = &plain[row * layer.columns];
     const float steps = kLargestWeightSum / static_cast<float>(LargestSum(weights, groups[group]));
     int sum = 0;
-    for (int block = 0; const int column : groups[group]) {
-      const std::size_t index = PackedIndex(layer, group, block++);
-      layer.first_columns[index] = static_cast<std::uint16_t>(column);
+    for (int next = group * layer.bundles * Layer::kBundleBlocks;
+         const int column : groups[group]) {
+      const int index = next++;
+      layer.first_columns[index / Layer::kBundleBlocks] |= static_cast<std::uint64_t>(column)
+                                                           << (16 * (index % Layer::kBundleBlocks));
       std::int8_t* packed = &layer.weights[index * Layer::kBlockWeights +
                                            row % Layer::kBlockRows * Layer::kBlockColumns];
       for (int i = 0; i < Layer::kBlockColumns; ++i) {
@@ -145,9 +149,16 @@ Model::Model(std::span<const std::byte> file) {
   Require(std::ranges::equal(Take<char>(file, kMagic.size()), kMagic), "is not a Quell model");
   const auto header = Take<std::uint32_t>(file, 2);
   Require(header[0] == kVersion, "has an unknown version");
-  while (layers_.size() < header[1]) {
-    layers_.push_back(ReadHeader(file, layers_));
-    ReadWeights(file, layers_.back());
+  for (int index = 0; std::cmp_less(index, header[1]); ++index) {
+    Layer layer = ReadHeader(file, layers_);
+    layer.first_output = state_size_;
+    state_size_ += (layer.type == LayerType::kLstm ? 2 : 1) * layer.outputs();
+    if (layer.type == LayerType::kInput) inputs_.push_back(index);
+    if (layer.type == LayerType::kLinear) outputs_.push_back(index);
+    layers_.push_back(std::move(layer));
+  }
+  for (Layer& layer : layers_) {
+    if (layer.type != LayerType::kInput) ReadWeights(file, layer);
   }
   Require(!layers_.empty() && file.empty(), "does not have the size that it states");
 }

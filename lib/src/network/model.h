@@ -1,11 +1,14 @@
 // A model file is little-endian, and lib/training/model_file.py writes it:
 //
 //   "QUELLNET"   uint32 version (1)   uint32 layers
-//   per layer:   uint32 type, summed, rows, columns
-//                float bias[rows]   float scale[rows]   int16 weights[rows][columns]
+//   per layer:   uint32 type, width, sources, strips, span
+//   per layer that is no input:   float bias[rows]   float scale[rows]   int16
+//   weights[rows][columns]
 //
-// A layer's input is the sum of the outputs of the `summed` layers before it; the first layer's is
-// the model's input. It computes bias + scale * (weights . input), and then what its type says.
+// A layer reads the sum of the outputs of its sources: bit i stands for layer i. That sum is cut
+// into `strips` equal parts. For each, the layer takes the `span` parts around it, with zeros past
+// the ends; computes bias + scale * (weights . those); and makes `width` outputs of that as its
+// type says.
 #pragma once
 
 #include <cstddef>
@@ -19,9 +22,10 @@
 namespace quell {
 
 enum class LayerType : std::uint32_t {
-  kLinear,  // only as the last layer
+  kInput,   // `width` of the model's inputs
+  kLinear,  // outputs of the model, which no layer reads
   kTanh,
-  // The columns weigh the input and then the layer's own last output. The rows are four gates:
+  // The columns weigh the input and then the strip's own last output. The rows are four gates:
   // input, forget, cell and output.
   kLstm,
 };
@@ -37,30 +41,33 @@ inline constexpr float kOperandSteps = 127;
 
 // A layer as the kernel reads it. The matrix is cut into blocks of 16 rows by 4 columns, and blocks
 // of zeros are left out. A bundle is four blocks of the same rows, which are summed in 16 bits.
-// A tile is four groups of 16 rows, which are summed side by side to hide the latency.
 struct Layer {
   static constexpr int kBlockRows = 16;
   static constexpr int kBlockColumns = 4;
   static constexpr int kBundleBlocks = 4;
-  static constexpr int kTileGroups = 4;
-  static constexpr int kTileRows = kTileGroups * kBlockRows;
   static constexpr int kBlockWeights = kBlockRows * kBlockColumns;
   static constexpr int kLargestSide = 1024;
 
   LayerType type;
-  int summed;
+  int width;
+  int strips;
+  int span;
   int rows;
   int columns;
-  int inputs;
-  int outputs;
-  int cells;          // 0 unless it is an LSTM
-  float input_limit;  // the operand's full scale
-  int bundles;        // per group of rows
-  // Both are in the order tile, bundle, group, block. A block's weights are row after row.
+  int strip_inputs;
+  // Where values lie in a stream's state. An LSTM's cells follow its outputs.
+  int first_output;
+  std::vector<int> first_inputs;  // of each source
+  float input_limit;              // the operand's full scale
+  int bundles;                    // per group of rows
+  // In the order group, bundle, block, row, column.
   AlignedVector<std::int8_t> weights;
-  std::vector<std::uint16_t> first_columns;
+  // Per bundle, 16 bits for each block, so that one load brings them all.
+  std::vector<std::uint64_t> first_columns;
   AlignedVector<float> scale;  // from an integer sum to the true one
   AlignedVector<float> bias;
+
+  int outputs() const { return strips * width; }
 };
 
 class Model {
@@ -71,14 +78,20 @@ class Model {
   explicit Model(std::span<const std::byte> file);
 
   std::span<const Layer> layers() const { return layers_; }
-  int inputs() const { return layers_.front().inputs; }
-  int outputs() const { return layers_.back().outputs; }
+  // The layers of these two types, in order.
+  const Layer& input(int index) const { return layers_[inputs_[index]]; }
+  const Layer& output(int index) const { return layers_[outputs_[index]]; }
+  int state_size() const { return state_size_; }
 
  private:
   std::vector<Layer> layers_;
+  std::vector<int> inputs_;
+  std::vector<int> outputs_;
+  int state_size_ = 0;
 };
 
-// Built in. The first call loads it for the process.
+// Built in. The first call loads each for the process.
 const Model& LearnedModel();
+const Model& DeepModel();
 
 }  // namespace quell

@@ -18,8 +18,9 @@ namespace quell::HWY_NAMESPACE {
 // A cell that never forgets would otherwise grow for as long as the stream lasts.
 constexpr float kLargestCell = 50;
 
-// One stream's way into and out of a layer's matrix.
+// The way of one strip of one stream into and out of a layer's matrix.
 struct Product {
+  float* outputs;
   HWY_ALIGN_MAX Operand operands[Layer::kLargestSide];
   HWY_ALIGN_MAX float sums[Layer::kLargestSide];
 };
@@ -27,40 +28,42 @@ struct Product {
 template <int kStreams, bool kHasSdot>
 HWY_NOINLINE void Multiply(const Layer& layer, Product* streams) {
   constexpr int kGroupVectors = Layer::kBlockRows / kLanes;
-  constexpr int kTileVectors = Layer::kTileRows / kLanes;
   const std::int8_t* weights = layer.weights.data();
-  const std::uint16_t* columns = layer.first_columns.data();
+  const std::uint64_t* first_columns = layer.first_columns.data();
+  const float* scale = layer.scale.data();
+  const float* bias = layer.bias.data();
+  const int bundles = layer.bundles;
 
-  for (int tile = 0; tile < layer.rows; tile += Layer::kTileRows) {
-    Sums sums[kTileVectors][kStreams];
+  for (int group = 0, rows = layer.rows; group < rows; group += Layer::kBlockRows) {
+    Sums sums[kGroupVectors][kStreams];
     QUELL_UNROLL
-    for (auto& rows : sums) {
-      for (Sums& sum : rows) sum = hn::Zero(Ints());
+    for (auto& vector : sums) {
+      for (Sums& sum : vector) sum = hn::Zero(Ints());
     }
-    for (int bundle = 0; bundle < layer.bundles; ++bundle) {
+#if QUELL_X86 && !defined(QUELL_CHECKS)
+#pragma GCC unroll 8  // a fifth faster for two streams
+#endif
+    for (int bundle = 0; bundle < bundles; ++bundle) {
+      const std::uint64_t firsts = *first_columns++;
+      const auto column = [firsts](int block) { return (firsts >> (16 * block)) & 0xFFFF; };
       QUELL_UNROLL
-      for (int group = 0; group < Layer::kTileGroups; ++group) {
+      for (int s = 0; s < kStreams; ++s) {
+        const Operand* x = streams[s].operands;
+        const Quads quads = {x + column(0), x + column(1), x + column(2), x + column(3)};
         QUELL_UNROLL
-        for (int s = 0; s < kStreams; ++s) {
-          const Operand* x = streams[s].operands;
-          const Quads quads = {x + columns[0], x + columns[1], x + columns[2], x + columns[3]};
-          QUELL_UNROLL
-          for (int v = 0; v < kGroupVectors; ++v) {
-            Sums& sum = sums[group * kGroupVectors + v][s];
-            sum = AddBundle<kHasSdot>(sum, weights + v * kLanes * Layer::kBlockColumns, quads);
-          }
+        for (int v = 0; v < kGroupVectors; ++v) {
+          sums[v][s] =
+              AddBundle<kHasSdot>(sums[v][s], weights + v * kLanes * Layer::kBlockColumns, quads);
         }
-        weights += Layer::kBundleBlocks * Layer::kBlockWeights;
-        columns += Layer::kBundleBlocks;
       }
+      weights += Layer::kBundleBlocks * Layer::kBlockWeights;
     }
     QUELL_UNROLL
-    for (int v = 0; v < kTileVectors; ++v) {
-      const int row = tile + v * kLanes;
+    for (int v = 0; v < kGroupVectors; ++v) {
+      const int row = group + v * kLanes;
       for (int s = 0; s < kStreams; ++s) {
         const V sum = hn::ConvertTo(kFloats, sums[v][s]);
-        Write(hn::MulAdd(sum, Read(&layer.scale[row]), Read(&layer.bias[row])),
-              streams[s].sums + row);
+        Write(hn::MulAdd(sum, Read(scale + row), Read(bias + row)), streams[s].sums + row);
       }
     }
   }
@@ -91,22 +94,27 @@ HWY_INLINE void Quantize(V value, float limit, Operand* to) {
   hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(steps)), bytes, to);
 }
 
-// `inputs` are the previous layer's outputs; the state of earlier layers lies just below them.
-HWY_INLINE void GatherOperands(const Layer* layer, const float* inputs, const float* state,
-                               Operand* operands) {
-  const int count = layer->inputs;
-  const float limit = layer->input_limit;
-  for (int i = 0; i < count; i += kLanes) {
-    V sum = Read(inputs + i);
-    const float* source = inputs;
-    for (int back = 1; back < layer->summed; ++back) {
-      source -= layer[-back].cells + count;
-      sum = sum + Read(source + i);
+HWY_INLINE void GatherOperands(const Layer& layer, float* state, int strip, Product& product) {
+  const int count = layer.strip_inputs;
+  const float limit = layer.input_limit;
+  const std::span<const int> sources = layer.first_inputs;
+  Operand* operands = product.operands;
+  for (int part = strip - layer.span / 2; part <= strip + layer.span / 2; ++part) {
+    if (part < 0 || part >= layer.strips) {
+      operands = std::fill_n(operands, count, kOperandZero);
+      continue;
     }
-    Quantize(sum, limit, operands + i);
+    const float* first = state + sources[0] + part * count;
+    for (int i = 0; i < count; i += kLanes, operands += kLanes) {
+      V sum = Read(first + i);
+      for (const int other : sources.subspan(1)) sum = sum + Read(state + other + part * count + i);
+      Quantize(sum, limit, operands);
+    }
   }
-  for (int i = 0, cells = layer->cells; i < cells; i += kLanes) {
-    Quantize(Read(state + cells + i), limit, operands + count + i);
+  float* outputs = product.outputs = state + layer.first_output + strip * layer.width;
+  if (layer.type != LayerType::kLstm) return;
+  for (int i = 0, units = layer.width; i < units; i += kLanes) {
+    Quantize(Read(outputs + i), limit, operands + i);
   }
 }
 
@@ -121,33 +129,32 @@ HWY_INLINE void StepLstm(const float* gates, int units, float* cells, float* out
   }
 }
 
-HWY_INLINE void Activate(const Layer& layer, const float* sums, float* state) {
-  const int count = layer.outputs;
-  switch (layer.type) {
-    case LayerType::kLinear:
-      for (int i = 0; i < count; i += kLanes) Write(Read(sums + i), state + i);
-      break;
-    case LayerType::kTanh:
-      for (int i = 0; i < count; i += kLanes) Write(Tanh(Read(sums + i)), state + i);
-      break;
-    case LayerType::kLstm:
-      StepLstm(sums, count, state, state + count);
-      break;
+HWY_INLINE void Activate(const Layer& layer, const Product& product) {
+  const int count = layer.width;
+  const float* sums = product.sums;
+  float* outputs = product.outputs;
+  if (layer.type == LayerType::kLstm) {
+    StepLstm(sums, count, outputs + layer.outputs(), outputs);
+  } else if (layer.type == LayerType::kTanh) {
+    for (int i = 0; i < count; i += kLanes) Write(Tanh(Read(sums + i)), outputs + i);
+  } else {
+    for (int i = 0; i < count; i += kLanes) Write(Read(sums + i), outputs + i);
   }
 }
 
-// Moves the pointers on from layer to layer.
-void RunLayers(const Model& model, int streams, const float** inputs, float** states) {
-  Product products[Network::kLargestBatch];
+// Strips and streams go through a layer two at a time, which reads its weights half as often.
+void RunLayers(const Model& model, std::span<float* const> states) {
+  Product products[2];
   for (const Layer& layer : model.layers()) {
-    for (int s = 0; s < streams; ++s) {
-      GatherOperands(&layer, inputs[s], states[s], products[s].operands);
-    }
-    streams == 1 ? MultiplyAtBest<1>(layer, products) : MultiplyAtBest<2>(layer, products);
-    for (int s = 0; s < streams; ++s) {
-      Activate(layer, products[s].sums, states[s]);
-      inputs[s] = states[s] + layer.cells;
-      states[s] += layer.cells + layer.outputs;
+    if (layer.type == LayerType::kInput) continue;
+    int gathered = 0;
+    for (float* state : states) {
+      for (int strip = 0; strip < layer.strips; ++strip) {
+        GatherOperands(layer, state, strip, products[gathered++]);
+        if (gathered < 2 && (strip + 1 < layer.strips || state != states.back())) continue;
+        gathered == 1 ? MultiplyAtBest<1>(layer, products) : MultiplyAtBest<2>(layer, products);
+        while (gathered > 0) Activate(layer, products[--gathered]);
+      }
     }
   }
 }
@@ -160,26 +167,26 @@ namespace quell {
 
 HWY_EXPORT(RunLayers);
 
-Network::Network(const Model& model) : model_(&model) {
-  int floats = kVectorFloats;  // the margin of `outputs`
-  for (const Layer& layer : model.layers()) floats += layer.cells + layer.outputs;
-  state_.resize(floats);
-}
+// A row may be read for a vector past its end.
+Network::Network(const Model& model) : model_(&model), state_(model.state_size() + kVectorFloats) {}
 
 void Network::Reset() { std::ranges::fill(state_, 0.0F); }
 
-void Network::Run(std::span<const Step> batch) {
+void Network::SetInput(int index, std::span<const float> values) {
+  const Layer& layer = model_->input(index);
+  QUELL_CHECK(std::ssize(values) == layer.outputs());
+  std::ranges::copy(values, &state_[layer.first_output]);
+}
+
+void Network::Step(std::span<Network* const> batch) {
   QUELL_CHECK(!batch.empty() && batch.size() <= kLargestBatch);
-  const Model& model = *batch.front().network->model_;
-  const float* inputs[kLargestBatch];
+  const Model& model = *batch.front()->model_;
   float* states[kLargestBatch];
-  int streams = 0;
-  for (const Step& step : batch) {
-    QUELL_CHECK(step.network->model_ == &model && std::ssize(step.inputs) == model.inputs());
-    inputs[streams] = step.inputs.data();
-    states[streams++] = step.network->state_.data();
+  for (int stream = 0; Network * network : batch) {
+    QUELL_CHECK(network->model_ == &model);
+    states[stream++] = network->state_.data();
   }
-  HWY_DYNAMIC_DISPATCH(RunLayers)(model, streams, inputs, states);
+  HWY_DYNAMIC_DISPATCH(RunLayers)(model, {states, batch.size()});
 }
 
 }  // namespace quell

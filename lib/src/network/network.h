@@ -11,25 +11,24 @@ class Network {
  public:
   // Streams that step together read the weights once.
   static constexpr int kLargestBatch = 2;
-  struct Step {
-    Network* network;
-    std::span<const float> inputs;  // within ±`Model::kInputLimit`
-  };
 
   explicit Network(const Model& model);
 
   void Reset();
+  // For the next step. The values lie within ±`Model::kInputLimit`.
+  void SetInput(int index, std::span<const float> values);
   // The networks run the same model. Each one's result is the same as if it stepped alone.
-  static void Run(std::span<const Step> batch);
+  static void Step(std::span<Network* const> batch);
 
   // Of the last step.
-  ConstRow outputs() const {
-    return {&state_[state_.size() - kVectorFloats - model_->outputs()], model_->outputs()};
+  ConstRow output(int index) const {
+    const Layer& layer = model_->output(index);
+    return {&state_[layer.first_output], layer.outputs()};
   }
 
  private:
   const Model* model_;
-  AlignedVector<float> state_;  // layer after layer: an LSTM's cells, and the outputs
+  AlignedVector<float> state_;
 };
 
 }  // namespace quell

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <span>
 
-#include "quell/settings.h"
+#include "settings/tuning.h"
 
 namespace quell {
 namespace {
@@ -49,6 +49,7 @@ constexpr EstimatorDefaults kEstimators[] = {
     {16, GainRule::kLsa, kMinimumStatistics},
     {16, GainRule::kLsa, kMmse},
     {16, GainRule::kLsa, kSppMmse},
+    {10, GainRule::kWiener, kLearned, true},
 };
 
 const EstimatorDefaults& DefaultsOf(Estimator estimator) {
@@ -57,8 +58,10 @@ const EstimatorDefaults& DefaultsOf(Estimator estimator) {
 
 }  // namespace
 
+bool IsNetwork(Estimator estimator) { return DefaultsOf(estimator).is_network; }
+
 bool Applies(Setting setting, Estimator estimator) noexcept {
-  if (setting == kKeepMusic) return DefaultsOf(estimator).is_network;
+  if (setting == kKeepMusic) return IsNetwork(estimator);
   const auto uses = [setting](const EstimatorDefaults& any) {
     return std::ranges::count(any.constants, setting, &EstimatorConstant::setting) > 0;
   };

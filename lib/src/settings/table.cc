@@ -14,6 +14,7 @@ constexpr Choice kEstimators[] = {
     {"minimum-statistics", "Minimum statistics (Martin 2001)"},
     {"mmse", "MMSE noise tracker with safety net (Hendriks et al. 2010)"},
     {"spp-mmse", "MMSE tracker with speech presence probability (Gerkmann and Hendriks 2012)"},
+    {"deep", "Larger network that also reads single bins: the best sound, for more CPU time"},
 };
 
 constexpr Choice kGainRules[] = {
@@ -26,7 +27,7 @@ constexpr Choice kGainRules[] = {
 };
 
 constexpr Choice kSnrEstimators[] = {
-    {"auto", "The learned estimator's own; decision-directed for the others"},
+    {"auto", "A network's own; decision-directed for the others"},
     {"decision-directed", "Decision-directed (Ephraim and Malah 1984)"},
     {"cepstral", "Temporal cepstrum smoothing (Breithaupt et al. 2008)"},
 };
@@ -76,7 +77,7 @@ constexpr std::array<SettingInfo, kSettingCount> kSettings = {
            "estimator's best. Ignored by minimum-statistics"),
     Number(Setting::kSpectrumSmoothing, "spectrum-smoothing", "Spectrum smoothing", kSmoothing, 0,
            "Smoothing of the spectrum in which the estimator looks for speech. 0 is the "
-           "estimator's best. Ignored by learned, mmse and spp-mmse"),
+           "estimator's best. Ignored by learned, deep, mmse and spp-mmse"),
     Number(Setting::kSnrSmoothing, "snr-smoothing", "SNR smoothing", kSmoothing, 0,
            "Higher gives steadier gains with less warble, and softer onsets. 0 is the "
            "estimator's best. Ignored by cepstral smoothing and by subtraction"),

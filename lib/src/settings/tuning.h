@@ -11,6 +11,9 @@ namespace quell {
 // The factor that smooths over the same time at `framing`'s hop as `alpha` does at `hop_ms`.
 float Rescale(double alpha, double hop_ms, const Framing& framing);
 
+// As opposed to a classical noise estimator.
+bool IsNetwork(Estimator estimator);
+
 // Settings as the stages use them: nothing left on `auto`, no decibels, and smoothing factors at
 // the stream's own hop.
 struct Tuning {
