@@ -31,7 +31,8 @@ HELD_OUT_VOICES = {
     "Screams (vocoder)": ("screamed",),
     "Acted emotions and shouts": ("emodb",),
     "Syllables that open with 's'": ("mandarin-sibilants",),
-    "Screams and grunts": ("dialogue-pack-screams", "red-eclipse-screams"),
+    "An actor's screams and grunts": ("dialogue-pack-screams",),
+    "A game's cries, with impacts": ("red-eclipse-screams",),
 }
 
 

@@ -32,6 +32,6 @@ def draw_out_sibilant(canvas: Canvas, speech: Samples, start: int) -> None:
     noise = unit(fft.irfft(shape * fft.rfft(canvas.white(size)), size)[:length].astype(np.float32))
     time = canvas.time[:length]
     fades = np.minimum(time / canvas.log_uniform(0.02, 0.15), time[::-1] / 0.04).clip(0, 1)
-    level = min(rms(sibilant) * amplitude(canvas.rng.uniform(0, 18)), 2)
+    level = min(rms(sibilant) * float(amplitude(canvas.rng.uniform(0, 18))), 2)
     end = start + len(sibilant)
     speech[end - length : end] += np.float32(level) * fades * noise
