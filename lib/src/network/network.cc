@@ -41,7 +41,7 @@ HWY_NOINLINE void Multiply(const Layer& layer, Product* streams) {
       for (Sums& sum : vector) sum = hn::Zero(Ints());
     }
 #if QUELL_X86 && !defined(QUELL_CHECKS)
-#pragma GCC unroll 8  // a fifth faster for two streams
+#pragma GCC unroll 4  // a fifth faster for two streams; more would slow one down
 #endif
     for (int bundle = 0; bundle < bundles; ++bundle) {
       const std::uint64_t firsts = *first_columns++;
