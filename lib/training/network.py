@@ -15,7 +15,7 @@ tanh = torch.compile(lambda x: 2 * (2 * x).sigmoid() - 1, dynamic=True)  # faste
 
 
 def parameters_of(module: nn.Module) -> tuple[list[Tensor], list[Tensor]]:
-    """The matrices that stand side by side, and the biases that add up."""
+    """Matrices and biases. Within a layer, the first stand side by side and the second add up."""
     parameters = list(module.parameters())
     return [p for p in parameters if p.ndim == 2], [p for p in parameters if p.ndim == 1]
 

@@ -17,7 +17,7 @@ def block_sums(matrix: Tensor) -> Tensor:
 
 
 def matrices_of(network: Network) -> list[Tensor]:
-    return [matrix for layer in network.layers.values() for matrix in parameters_of(layer)[0]]
+    return parameters_of(network)[0]
 
 
 class Pruner:

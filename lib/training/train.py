@@ -17,7 +17,7 @@ from batches import CHUNK_FRAMES, FRAMINGS, Batch, Batches
 from layouts import LAYOUTS
 from losses import Loss
 from model_file import read_model, write_model
-from network import Network, State
+from network import Network, State, parameters_of
 from pruning import Pruner
 
 BATCHES_UNDER_WAY = 4  # so that steps in a row see different clips
@@ -89,8 +89,7 @@ def main() -> None:
     network = Network(LAYOUTS[args.model]).to(args.device)
     if args.start:
         network.load_state_dict(read_model(args.start).state_dict(), strict=False)
-    matrices = [p for p in network.parameters() if p.ndim == 2]
-    biases = [p for p in network.parameters() if p.ndim == 1]
+    matrices, biases = parameters_of(network)
     optimizers = {
         torch.optim.Muon(matrices, weight_decay=args.weight_decay): args.rate,
         torch.optim.Adam(biases, fused=True): args.rate * BIAS_RATE,

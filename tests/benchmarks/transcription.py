@@ -24,7 +24,6 @@ parser.add_argument("librispeech", type=Path, help="with its transcripts")
 parser.add_argument("pairs", type=Path, help="clean/ and noisy/ at 16 kHz, for their noise")
 parser.add_argument("settings", type=json.loads, nargs="*", help='such as {"preset": "gentle"}')
 parser.add_argument("--sentences", type=int, default=100)
-parser.add_argument("--first", type=int, default=0, help="how many to skip, for a fresh sample")
 args = parser.parse_args()
 
 processor = WhisperProcessor.from_pretrained(MODEL)
@@ -39,7 +38,7 @@ def mixtures():
         for line in path.read_text().splitlines()
     ]
     pairs = sorted((args.pairs / "noisy").iterdir())
-    for index in np.random.default_rng(0).permutation(len(lines))[args.first :][: args.sentences]:
+    for index in np.random.default_rng(0).permutation(len(lines))[: args.sentences]:
         folder, name, text = lines[index]
         speech, _ = soundfile.read(folder / f"{name}.flac")
         pair = pairs[index % len(pairs)]

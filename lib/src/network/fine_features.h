@@ -18,7 +18,7 @@ inline constexpr int kFineInputs = kFineBins * kFineFeatures;
 // The trainer runs this same class: after a change here, train again.
 class FineFeatures {
  public:
-  // The phase features are cosines and sines of differences, so a delay leaves them alone.
+  // The phase features are cosines and sines of differences: absolute phase plays no part.
   enum Feature {
     kLevel,       // log power over the recent level
     kSnr,         // log power over the tracked floor

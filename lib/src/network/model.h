@@ -2,8 +2,8 @@
 //
 //   "QUELLNET"   uint32 version (1)   uint32 layers
 //   per layer:   uint32 type, width, sources, strips, span
-//   per layer that is no input:   float bias[rows]   float scale[rows]   int16
-//   weights[rows][columns]
+//   then per layer that is no input:
+//                float bias[rows]   float scale[rows]   int16 weights[rows][columns]
 //
 // A layer reads the sum of the outputs of its sources: bit i stands for layer i. That sum is cut
 // into `strips` equal parts. For each, the layer takes the `span` parts around it, with zeros past
