@@ -33,7 +33,7 @@ class HeldOut:
 
         def usable(r: Recording) -> bool:
             clean = kind != "speech" or r.floor_db > self.least_floor_db
-            return clean and r.seconds > 3 and stored in r.pcm
+            return clean and r.seconds > 2 and stored in r.pcm
 
         sources = [list(filter(usable, c.recordings)) for c in self.collections if c.kind == kind]
         weights = np.sqrt([len(source) for source in sources])
