@@ -16,10 +16,6 @@ BIN_FEATURES = 5
 STRIPS = 12
 FINE_FEATURES = 8
 FINE_INPUTS = STRIPS * 8 * FINE_FEATURES
-NOISY, CLEAN, CROSS = range(BIN_FEATURES, BIN_FEATURES + 3)
-WIDEBAND_HZ = 8000
-# Above the wide band the loss looks at a sample of the bins.
-HIGH_BIN_STRIDE = 10
 
 
 def address(array: Samples | Tensor) -> ctypes.c_void_p:
@@ -31,7 +27,8 @@ class Frames:
     """Shaped (clip, frame, ...)."""
 
     inputs: list[Tensor]  # of the bands, and for `deep`, of the lowest bins
-    bins: Tensor  # the bin features, noisy power, clean power, Re(noisy * conj(clean))
+    features: Tensor  # (feature, bin), in the wide band
+    spectra: Tensor
 
 
 class Analyzer:
@@ -41,45 +38,41 @@ class Analyzer:
         self.library = ctypes.CDLL(str(module))
         self.rate = rate
         self.latency_ms = latency_ms
-        sizes = torch.zeros(4, dtype=torch.int32)
+        sizes = torch.zeros(5, dtype=torch.int32)
         self.library.quell_training_framing(rate, latency_ms, address(sizes))
-        self.hop, self.length, bins, self.hops_per_step = (int(size) for size in sizes)
+        self.hop, self.length, self.bins, self.wideband_bins, self.hops_per_step = sizes.tolist()
 
-        positions = torch.zeros(bins)
+        positions = torch.zeros(self.bins)
         self.library.quell_training_band_positions(rate, latency_ms, address(positions))
-        index = torch.arange(bins - 1)
-        hertz = index * (rate / 2 / (bins - 1))
-        self.chosen = index[(hertz < WIDEBAND_HZ) | (index % HIGH_BIN_STRIDE == 0)].int()
-        self.hertz = hertz[self.chosen]
-        distance = positions[self.chosen] - torch.arange(BAND_SLOTS)[:, None]
+        distance = positions - torch.arange(BAND_SLOTS)[:, None]
         self.interpolation = (1 - distance.abs()).clamp(min=0)  # (band, bin)
+
+        self.synthesis_window = window = torch.zeros(2 * self.hop)
+        self.library.quell_training_synthesis_window(rate, latency_ms, address(window))
 
     def allocate(self, clips: int, frames: int, fine: bool) -> Frames:
         sizes = (INPUTS, FINE_INPUTS) if fine else (INPUTS,)
         return Frames(
             [torch.empty(clips, frames, size, dtype=torch.bfloat16) for size in sizes],
-            torch.empty(clips, frames, CROSS + 1, len(self.chosen)),
+            torch.empty(clips, frames, BIN_FEATURES, self.wideband_bins),
+            torch.empty(clips, frames, self.bins, dtype=torch.complex64),
         )
 
-    def analyze(
-        self, noisy: Samples, clean: Samples, keep_music: bool, frames: Frames, clip: int
-    ) -> None:
+    def analyze(self, samples: Samples, keep_music: bool, frames: Frames, clip: int) -> None:
         """Fills one clip of `frames`. Like a stream's, its first frame holds a single hop."""
         lead = np.zeros(self.length - self.hop, dtype=np.float32)
-        noisy, clean = (np.concatenate([lead, x, lead], dtype=np.float32) for x in (noisy, clean))
+        samples = np.concatenate([lead, samples, lead], dtype=np.float32)
         inputs = [torch.empty(x.shape[1:]) for x in frames.inputs]
         self.library.quell_training_analyze(
             self.rate,
             self.latency_ms,
             keep_music,
-            address(noisy),
-            address(clean),
-            frames.bins.shape[1],
-            address(self.chosen),
-            len(self.chosen),
+            address(samples),
+            frames.spectra.shape[1],
             address(inputs[0]),
             address(inputs[1]) if len(inputs) > 1 else None,
-            address(frames.bins[clip]),
+            address(frames.features[clip]),
+            address(frames.spectra[clip]),
         )
         for batch, values in zip(frames.inputs, inputs, strict=True):
             batch[clip] = values

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.utils import data
 
-from analysis import Analyzer
+from analysis import Analyzer, Frames
 from corpus import store
 from mixing.mixer import CLIP_SECONDS, Mixer
 
@@ -30,10 +31,26 @@ FRAMINGS = {
 }
 
 
+class Targets(NamedTuple):
+    noisy: Tensor  # (clip, frame, sample of its hop)
+    clean: Tensor
+    active: Tensor  # 1 for the frames that hold a target
+    voiced: Tensor  # and for those that hold a voice
+
+
 @dataclass
 class Batch:
     framing: tuple[int, int]
-    tensors: list[Tensor]  # (clip, frame, ...): the loss's three targets, then the inputs
+    frames: Frames
+    targets: Targets
+
+    def chunks(self, device: str) -> Iterator[tuple[Frames, Targets]]:
+        def cut(*tensors: Tensor) -> Iterator[tuple[Tensor, ...]]:
+            return zip(*(x.to(device).split(CHUNK_FRAMES, 1) for x in tensors), strict=True)
+
+        frames = cut(*self.frames.inputs, self.frames.features, self.frames.spectra)
+        for (*inputs, features, spectra), targets in zip(frames, cut(*self.targets), strict=True):
+            yield Frames(inputs, features, spectra), Targets(*targets)
 
 
 def activity(samples: store.Samples, hop: int, frames: int) -> Tensor:
@@ -43,19 +60,24 @@ def activity(samples: store.Samples, hop: int, frames: int) -> Tensor:
     return torch.from_numpy(energy > max(energy.max(), 1) * 10 ** (-ACTIVE_WITHIN_DB / 10))
 
 
-def make_batch(mixer: Mixer, analyzer: Analyzer, clips: int, fine: bool) -> list[Tensor]:
+def make_batch(mixer: Mixer, analyzer: Analyzer, clips: int, fine: bool) -> Batch:
     chunks = round(CLIP_SECONDS * analyzer.rate) // analyzer.hop // CHUNK_FRAMES
     length = min(chunks, MOST_CHUNKS) * CHUNK_FRAMES
     frames = analyzer.allocate(clips, length, fine)
+    noisy, clean = torch.empty(2, clips, length, analyzer.hop)
     active, voiced = torch.empty(2, clips, length)
     # The same sound then has the same power per bin at every rate.
     scale = np.float32((16000 / analyzer.rate) ** 0.5)
     for clip in range(clips):
         pair = mixer.pair()
-        analyzer.analyze(pair.noisy * scale, pair.clean * scale, pair.keep_music, frames, clip)
+        for batch, samples in ((noisy, pair.noisy), (clean, pair.clean)):
+            np.multiply(samples[: length * analyzer.hop], scale, out=batch[clip].numpy().ravel())
+        analyzer.analyze(noisy[clip].numpy().ravel(), pair.keep_music, frames, clip)
         active[clip] = activity(pair.clean, analyzer.hop, length)
         voiced[clip] = active[clip] * activity(pair.voice, analyzer.hop, length)
-    return [frames.bins, active, voiced, *frames.inputs]
+    return Batch(
+        (analyzer.rate, analyzer.latency_ms), frames, Targets(noisy, clean, active, voiced)
+    )
 
 
 class Batches(data.IterableDataset):
@@ -74,5 +96,4 @@ class Batches(data.IterableDataset):
         analyzers = [Analyzer(self.module, *framing) for framing in FRAMINGS]
         while True:
             analyzer = analyzers[rng.choice(len(analyzers), p=list(FRAMINGS.values()))]
-            tensors = make_batch(mixers[analyzer.rate], analyzer, self.clips, self.fine)
-            yield Batch((analyzer.rate, analyzer.latency_ms), tensors)
+            yield make_batch(mixers[analyzer.rate], analyzer, self.clips, self.fine)

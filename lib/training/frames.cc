@@ -1,5 +1,6 @@
 // What the trainer calls through ctypes, so that it learns from the library's own features.
 #include <algorithm>
+#include <complex>
 #include <cstdint>
 #include <map>
 
@@ -14,10 +15,9 @@ namespace {
 
 struct Analysis {
   explicit Analysis(const Framing& framing)
-      : mixture(framing), speech(framing), features(framing), fine_features(framing) {}
+      : periodogram(framing), features(framing), fine_features(framing) {}
 
-  quell::Periodogram mixture;
-  quell::Periodogram speech;
+  quell::Periodogram periodogram;
   quell::Features features;
   quell::FineFeatures fine_features;
 };
@@ -26,13 +26,14 @@ struct Analysis {
 
 extern "C" {
 
-// Fills in hop, analysis length, number of bins and hops per step of the network.
+// Fills in hop, analysis length, bins, bins that have features, and hops per step of the network.
 QUELL_API void quell_training_framing(int rate, int latency_ms, std::int32_t* sizes) {
   const Framing framing = Framing::ForLatency(rate, latency_ms);
   sizes[0] = framing.hop;
   sizes[1] = framing.length;
   sizes[2] = framing.bins();
-  sizes[3] = quell::HopsPerNetworkStep(framing);
+  sizes[3] = quell::Features(framing).snr().size();
+  sizes[4] = quell::HopsPerNetworkStep(framing);
 }
 
 // Fills in each bin's place among the bands: 2.5 is midway between bands 2 and 3.
@@ -42,48 +43,41 @@ QUELL_API void quell_training_band_positions(int rate, int latency_ms, float* po
   for (int k = 0; k < framing.bins(); ++k) positions[k] = tables.lower_band[k] + tables.fraction[k];
 }
 
-// Analyses `frames` frames from a fresh start; the signals go on for a vector past the last one.
-// Per frame, `inputs` gets the network's inputs, and `rows` gets rows over the `chosen` bins:
-// the bin features, noisy power, clean power, and Re(noisy * conj(clean)). `chosen` begins with
-// all the bins that have features. `fine`, unless it is null, gets the fine features.
-QUELL_API void quell_training_analyze(int rate, int latency_ms, int keep_music, const float* noisy,
-                                      const float* clean, int frames, const std::int32_t* chosen,
-                                      int chosen_count, float* inputs, float* fine, float* rows) {
+// Fills in two hops.
+QUELL_API void quell_training_synthesis_window(int rate, int latency_ms, float* window) {
+  std::ranges::copy(Framing::ForLatency(rate, latency_ms).SynthesisWindow(), window);
+}
+
+// Analyses `frames` frames from a fresh start; the samples go on for a vector past the last one.
+// Each array gets one frame after another. `fine_inputs` may be null.
+QUELL_API void quell_training_analyze(int rate, int latency_ms, int keep_music,
+                                      const float* samples, int frames, float* inputs,
+                                      float* fine_inputs, float* bin_features,
+                                      std::complex<float>* spectra) {
   const quell::ScopedFloatMode float_mode;
   const Framing framing = Framing::ForLatency(rate, latency_ms);
   static std::map<Framing, Analysis> analyses;  // making the tables costs as much as a clip
-  auto& [mixture, speech, features, fine_features] =
+  auto& [periodogram, features, fine_features] =
       analyses.try_emplace(framing, framing).first->second;
   features.Reset();
   fine_features.Reset();
-  const int detailed = features.bin_features()[0].size();
+  const int bins = framing.bins();
 
-  const auto append = [&](bool audible, auto value_at) {
-    if (!audible) {
-      rows = std::fill_n(rows, chosen_count, 0.0F);
-      return;
+  for (int frame = 0; frame < frames; ++frame, samples += framing.hop, spectra += bins) {
+    if (const quell::Spectrum* y = periodogram.Of(samples)) {
+      features.Update(y->power, keep_music != 0);
+      if (fine_inputs != nullptr) fine_features.Update(y->real, y->imag, features);
+      for (int k = 0; k < bins; ++k) spectra[k] = {y->real[k], y->imag[k]};
+    } else {
+      std::fill_n(spectra, bins, 0);
     }
-    for (int k = 0; k < detailed; ++k) rows[k] = value_at(k);
-    rows = std::transform(chosen + detailed, chosen + chosen_count, rows + detailed, value_at);
-  };
-  for (int frame = 0; frame < frames; ++frame, noisy += framing.hop, clean += framing.hop) {
-    const quell::Spectrum* y = mixture.Of(noisy);
-    const quell::Spectrum* s = speech.Of(clean);
-    if (y != nullptr) features.Update(y->power, keep_music != 0);
-
     inputs = std::ranges::copy(features.inputs(), inputs).out;
-    if (fine != nullptr) {
-      if (y != nullptr) fine_features.Update(y->real, y->imag, features);
-      fine = std::ranges::copy(fine_features.inputs(), fine).out;
+    if (fine_inputs != nullptr) {
+      fine_inputs = std::ranges::copy(fine_features.inputs(), fine_inputs).out;
     }
     for (const quell::ConstRow feature : features.bin_features()) {
-      rows =
-          std::fill_n(std::copy_n(feature.data(), detailed, rows), chosen_count - detailed, 0.0F);
+      bin_features = std::copy_n(feature.data(), feature.size(), bin_features);
     }
-    append(y != nullptr, [&](int k) { return y->power[k]; });
-    append(s != nullptr, [&](int k) { return s->power[k]; });
-    append(y != nullptr && s != nullptr,
-           [&](int k) { return y->real[k] * s->real[k] + y->imag[k] * s->imag[k]; });
   }
 }
 }

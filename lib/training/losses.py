@@ -1,14 +1,19 @@
-"""What training minimises. Powers are relative to the clip's speech level."""
+"""What training minimises. Powers are relative to the clip's speech level.
+
+The output is judged after synthesis, in frames of the loss's own: overlap-add smears what the gains
+ask for, and the network can learn to allow for that.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from analysis import CLEAN, CROSS, NOISY, WIDEBAND_HZ, Analyzer
-from network import VOICE_OUTPUT, at_bins, fine_log_odds, log_odds
+from analysis import BAND_SLOTS
+from batches import Targets
 
 COMPRESSION = 0.3
 PHASE_SHARE = 0.3
+SPECTRUM_WEIGHT = 4.0
 LOST_SPEECH_WEIGHT = 2
 DISTORTION_WEIGHT = 0.01
 MUTING_WEIGHT = 0.15
@@ -17,39 +22,55 @@ LOUDNESS_WEIGHT = 0.1
 VOICE_WEIGHT = 0.008
 LEAK_WEIGHT = 0.014
 
+VOICE_OUTPUT = BAND_SLOTS - 1
+FRAME_SECONDS = 0.032
+WIDEBAND_HZ = 8000
+WIDEBAND_BINS = round(WIDEBAND_HZ * FRAME_SECONDS)
+HIGH_BIN_STRIDE = 10
 ENVELOPE_SECONDS = 0.384
 SYLLABLE_SECONDS = 0.32
 BARK_BANDS = 48
 SPEECH_DB_SPL = 83
 GAIN_FLOOR = 10 ** (-25 / 20)  # the default of max-attenuation
 
-compiled_fine_log_odds = torch.compile(fine_log_odds, dynamic=False)
+Spectra = tuple[Tensor, Tensor]  # real and imaginary parts, as (clip, frame, bin)
 
 
 @torch.compile(dynamic=False)
-def bin_terms(
-    factors: Tensor, bins: Tensor, fine_odds: Tensor | None
-) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """Per frame, the compressed error, plain error and clear speech lost; and the output power."""
-    noisy, clean = bins[:, :, NOISY] + 1e-12, bins[:, :, CLEAN] + 1e-12
-    cross = bins[:, :, CROSS]
-    gain = log_odds(factors, bins, fine_odds).clamp(min=-30).sigmoid()
+def windowed(samples: Tensor, window: Tensor) -> Tensor:
+    """Frames that overlap by half. The gradient of `unfold` is many times slower."""
+    hop = len(window) // 2
+    hops = samples[:, : samples.shape[1] // hop * hop].unflatten(1, (-1, hop))
+    return torch.cat([hops[:, :-1], hops[:, 1:]], -1) * window
 
-    # With a real gain, the errors of compressed magnitudes and of compressed complex values add up
-    # to one square, about a target that shrinks as the noisy phase goes wrong.
-    cosine = cross * (noisy * clean).rsqrt()
-    target = (COMPRESSION / 2 * clean.log()).exp() * (1 - PHASE_SHARE + PHASE_SHARE * cosine)
-    power = gain * gain * noisy
-    error = (COMPRESSION / 2 * (power + 1e-20).log()).exp() - target
+
+def judged(bins: Tensor) -> Tensor:
+    """Those below the Nyquist frequency, and above the wide band only a sample."""
+    bins = bins[..., :-1]
+    return torch.cat([bins[..., :WIDEBAND_BINS], bins[..., WIDEBAND_BINS::HIGH_BIN_STRIDE]], -1)
+
+
+@torch.compile(dynamic=False)
+def judged_parts(pairs: Tensor) -> Spectra:
+    return judged(pairs[..., 0]), judged(pairs[..., 1])
+
+
+@torch.compile(dynamic=False)
+def bin_terms(output: Spectra, clean: Spectra, noisy: Spectra) -> tuple[Tensor, ...]:
+    """Per frame, the compressed error, plain error and clear speech lost; and the three powers."""
+    powers = [real * real + imag * imag + 1e-12 for real, imag in (output, clean, noisy)]
+    output_power, clean_power, noisy_power = powers
+    cross = output[0] * clean[0] + output[1] * clean[1]
+    made, meant = ((COMPRESSION / 2 * power.log()).exp() for power in powers[:2])
     # Compression makes doubt cheapest to settle by muting. Losing clear speech must cost more.
-    clarity = (clean / noisy).clamp(max=1).square()
-    compressed = error.square() * (1 + LOST_SPEECH_WEIGHT * clarity * (error < 0))
-    plain = power - 2 * gain * cross + clean
+    clarity = (clean_power / noisy_power).clamp(max=1).square()
+    magnitude = (made - meant).square() * (1 + LOST_SPEECH_WEIGHT * clarity * (made < meant))
+    phase = 2 * made * meant * (1 - cross * (output_power * clean_power).rsqrt())
     return (
-        compressed.mean(-1),
-        plain.mean(-1),
-        ((1 - gain) * clarity * clean).mean(-1),
-        power.bfloat16(),
+        (magnitude + PHASE_SHARE * phase).mean(-1),
+        (output_power - 2 * cross + clean_power).mean(-1),
+        ((clean_power - cross) * clarity).mean(-1),
+        *(power.bfloat16() for power in powers),
     )
 
 
@@ -84,7 +105,6 @@ def loudness_disturbance(output: Tensor, clean: Tensor, threshold: Tensor, sylla
     What was added counts for more than what is missing, and a syllable's worst moment for more
     than its mean, so that a click under speech is not averaged away.
     """
-    output, clean = ((x[:, 1:] + x[:, :-1]) / 2 for x in (output, clean))
     heard, meant = (0.187 * (0.23 * (x + threshold).log()).exp() for x in (output, clean))
     masked = 0.25 * (torch.minimum(heard, meant) - 0.187 * (2 * threshold) ** 0.23).clamp(min=0)
     audible = ((heard - meant).abs() - masked).clamp(min=0)
@@ -119,37 +139,31 @@ def bark_filters(hertz: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Loss(nn.Module):
-    def __init__(self, analyzer: Analyzer) -> None:
+    def __init__(self, rate: int) -> None:
         super().__init__()
+        length = round(FRAME_SECONDS * rate)
+        self.hann = nn.Buffer(functional.normalize(torch.hann_window(length), dim=0))
+        hertz = judged(torch.fft.rfftfreq(length, 1 / rate))
         edges = 150 * 2 ** ((2 * torch.arange(16) - 1) / 6)
-        third_octaves = (analyzer.hertz[:, None] >= edges[:-1]) & (
-            analyzer.hertz[:, None] < edges[1:]
-        )
-        barks, threshold = bark_filters(analyzer.hertz)
+        third_octaves = (hertz[:, None] >= edges[:-1]) & (hertz[:, None] < edges[1:])
+        barks, threshold = bark_filters(hertz)
         mean = torch.full((len(barks), 1), 1 / len(barks))
-        self.interpolation = nn.Buffer(analyzer.interpolation)
         self.bands = nn.Buffer(torch.cat([barks, third_octaves, mean], dim=1).bfloat16())
         self.threshold = nn.Buffer(threshold)
         self.window, self.syllable = (
-            round(seconds * analyzer.rate / analyzer.hop)
-            for seconds in (ENVELOPE_SECONDS, SYLLABLE_SECONDS)
+            round(2 * seconds / FRAME_SECONDS) for seconds in (ENVELOPE_SECONDS, SYLLABLE_SECONDS)
         )
 
-    def forward(
-        self,
-        inputs: list[Tensor],
-        outputs: list[Tensor],
-        bins: Tensor,
-        active: Tensor,
-        voiced: Tensor,
-    ) -> Tensor:
-        """`active` marks the frames that hold a target, and `voiced` those that hold a voice."""
-        factors = at_bins(outputs[0], self.interpolation)
-        fine_odds = compiled_fine_log_odds(outputs[1], inputs[1]) if len(outputs) > 1 else None
-        compressed, error, lost, power = bin_terms(factors, bins, fine_odds)
-        noisy, clean = (bins[:, :, NOISY : CLEAN + 1].bfloat16() @ self.bands).float().unbind(2)
-        output = (power @ self.bands).float()
+    def _spectra(self, samples: Tensor) -> Spectra:
+        return judged_parts(torch.view_as_real(torch.fft.rfft(windowed(samples, self.hann))))
+
+    def forward(self, samples: Tensor, band_outputs: Tensor, targets: Targets) -> Tensor:
+        references = (x[:, :-1].flatten(1) for x in (targets.clean, targets.noisy))
+        compressed, error, lost, *powers = bin_terms(*map(self._spectra, (samples, *references)))
+        output, clean, noisy = ((power @ self.bands).float() for power in powers)
         output_total, noisy_total, clean_total = (x[..., -1] for x in (output, noisy, clean))
+        centres = torch.arange(1, output.shape[1] + 1) * (len(self.hann) // 2)
+        active = targets.active[:, (centres / targets.clean.shape[-1]).round().long()]
 
         # In decibels, so that nearly clean speech is left alone.
         distortion = (error.mean(1).clamp(min=0) + 3e-4).log().mean()
@@ -157,7 +171,7 @@ class Loss(nn.Module):
         muting = (lost.mean(1) / (clean_total.mean(1) + 1e-3)).square().mean()
         # Also in decibels, down to -25: a click in a pause is too short to count otherwise.
         left, there = ((x * (1 - active)).sum(1) for x in (output_total, noisy_total))
-        leak = (left / (there + 0.03) + GAIN_FLOOR**2).log() * (1 - active).mean(1).sqrt()
+        leak = (left / (there + 0.02) + GAIN_FLOOR**2).log() * (1 - active).mean(1).sqrt()
         envelope = envelope_mismatch(
             output[..., BARK_BANDS:-1], clean[..., BARK_BANDS:-1], active, self.window
         )
@@ -166,13 +180,13 @@ class Loss(nn.Module):
             floored[..., :BARK_BANDS], clean[..., :BARK_BANDS], self.threshold, self.syllable
         )
         voice = functional.binary_cross_entropy_with_logits(
-            outputs[0][..., VOICE_OUTPUT].float(),
-            voiced,
-            weight=1.3 - 0.5 * voiced,  # pauses are rarer
+            band_outputs[..., VOICE_OUTPUT].float(),
+            targets.voiced,
+            weight=1.3 - 0.5 * targets.voiced,  # pauses are rarer
         )
         return torch.stack(
             [
-                compressed.mean(),
+                SPECTRUM_WEIGHT * compressed.mean(),
                 DISTORTION_WEIGHT * distortion,
                 MUTING_WEIGHT * muting,
                 LEAK_WEIGHT * leak.mean(),

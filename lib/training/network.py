@@ -1,13 +1,10 @@
-"""Runs a layout of layers, and reads its outputs as the library does."""
+"""Runs a layout of layers."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from analysis import BAND_SLOTS, FINE_FEATURES, STRIPS
 from layouts import Kind, Layer, Layout
-
-VOICE_OUTPUT = BAND_SLOTS - 1
 
 State = dict[str, tuple[Tensor, Tensor]]  # each LSTM's outputs and cells, as (clip, unit)
 
@@ -81,28 +78,3 @@ class Network(nn.Module):
                 held = result.repeat_interleave(hops_per_step, 0) if hops_per_step > 1 else result
                 outputs.append(held.transpose(0, 1).contiguous())
         return outputs, new_state
-
-
-def at_bins(outputs: Tensor, interpolation: Tensor) -> Tensor:
-    """(clip, frame, output) to (clip, frame, offset or factor, bin)."""
-    return outputs.unflatten(-1, (-1, BAND_SLOTS)) @ interpolation.to(outputs.dtype)
-
-
-def weighed(factors: Tensor, features: Tensor) -> Tensor:
-    """An offset and then a factor for each feature, on the last axis but one."""
-    offset, *weights = factors.float().unbind(-2)
-    return sum((weight * features[..., index, :] for index, weight in enumerate(weights)), offset)
-
-
-def fine_log_odds(detail: Tensor, fine: Tensor) -> Tensor:
-    """What `deep` adds in its lowest bins. The first fine feature has no factor."""
-    factors, features = (x.unflatten(-1, (STRIPS, FINE_FEATURES, -1)) for x in (detail, fine))
-    return weighed(factors, features[..., 1:, :]).flatten(-2)
-
-
-def log_odds(factors: Tensor, bins: Tensor, fine_odds: Tensor | None) -> Tensor:
-    """That a bin holds speech. Its sigmoid is the gain."""
-    odds = weighed(factors, bins)
-    if fine_odds is None:
-        return odds
-    return odds + functional.pad(fine_odds, (0, odds.shape[-1] - fine_odds.shape[-1]))

@@ -30,10 +30,13 @@ class Pruner:
         self.masks = [self._spread(block_sums(m.detach().abs()) > 0) for m in self.matrices]
 
     @torch.no_grad()
-    def mask_gradients(self) -> None:
+    def weigh_gradients(self) -> None:
         fishers = (fisher for layer in self.fisher for fisher in layer)
-        for matrix, mask, fisher in zip(self.matrices, self.masks, fishers, strict=True):
+        for matrix, fisher in zip(self.matrices, fishers, strict=True):
             fisher.lerp_(matrix.grad.square(), 1 - FISHER_SMOOTHING)
+
+    def mask_gradients(self) -> None:
+        for matrix, mask in zip(self.matrices, self.masks, strict=True):
             matrix.grad *= mask
 
     @torch.no_grad()
