@@ -27,11 +27,21 @@ class Targets:
         if canvas.chance(0.03):  # a robot's voice, or a mistuned radio
             carrier = np.sin(np.float32(2 * np.pi * canvas.log_uniform(20, 400)) * canvas.time)
             return unit(self.speech() * carrier)
+        if canvas.chance(0.06):  # people who talk at once
+            return unit(np.sum([self.speech() for _ in range(int(canvas.pick(2, 3)))], axis=0))
+        if canvas.chance(0.06):
+            return self._overdriven(self.speech())
         speed = np.exp(canvas.rng.triangular(-0.3, 0, 0.5))
-        return self._recorded(self._voices.strung(canvas.pick(0.02, 0.3, 1), speed), 0.15)
+        voice = self._recorded(self._voices.strung(canvas.pick(0.02, 0.3, 1), speed), 0.15)
+        return self._overdriven(voice) if canvas.chance(0.08) else voice
 
     def music(self) -> Samples:
         return self._recorded(self._music.strung(0, self.canvas.log_uniform(0.7, 1.6)), 0.25)
+
+    def _overdriven(self, voice: Samples) -> Samples:
+        """Before any noise joins it, as when it comes out of a loudspeaker."""
+        limit = self.canvas.log_uniform(0.05, 1)
+        return unit(voice.clip(-limit, limit))
 
     def _recorded(self, spectrum: Spectrum, band_limited_share: float) -> Samples:
         """Through a room and a microphone."""
