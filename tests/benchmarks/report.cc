@@ -57,8 +57,8 @@ void PrintTargets(const Costs& costs, int rate) {
   const double learned = avx512 ? (wideband ? 4 : 7) : (wideband ? 3 : 5);
   ratio(kBaseline, "learned", Bound::kAtLeast, learned);
   ratio(kBaseline, "regional", Bound::kAtLeast, avx512 ? 13 : 10);
-  for (const Choice& classical : Describe(Setting::kEstimator).choices.subspan(2, 5)) {
-    ratio(kBaseline, classical.name, Bound::kAtLeast, wideband ? 6 : 7.5);
+  for (const char* classical : {"imcra", "mcra", "minimum-statistics", "mmse", "spp-mmse"}) {
+    ratio(kBaseline, classical, Bound::kAtLeast, wideband ? 6 : 7.5);
   }
   ratio(kWebrtcElement, "element learned", Bound::kAtLeast, learned);
   if (!wideband) ratio("element deep", kWebrtcElement, Bound::kAtMost, avx512 ? 1 : 2);
