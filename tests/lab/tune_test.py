@@ -35,7 +35,7 @@ class Tune(CommandTest):
     def test_it_takes_pairs_and_searches_around_the_defaults_of_the_default_estimator(self):
         for seed in range(3):
             self.write(f"pairs/{seed}.wav", wav([0] * 80 + noisy(1.5, seed=seed)))
-        result = self.report("tune --clean clean --noisy pairs --name room --max-evaluations 30")
+        result = self.report("tune --clean clean --noisy pairs --name room --max-evaluations 80")
         self.assertGreater(result["searched"]["after"], result["searched"]["before"])
         aligned = self.report("eval --clean clean/0.wav --enhanced pairs/0.wav")["fidelity"]
         self.assertAlmostEqual(result["searched"]["unprocessed"], aligned, delta=1)
