@@ -34,6 +34,11 @@ if get_option('benchmarks').enabled()
   subdir('benchmarks')
 endif
 
+executable('marked-hops', 'benchmarks/marked_hops.cc',
+  dependencies: quell_internal_dep,
+  build_by_default: false,
+)
+
 if has_cli
   executable('picture-signal', 'picture_signal.cc',
     include_directories: '../lib',

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Cross-compiles the library for aarch64 and runs its tests on NEON under qemu-user.
+# Cross-compiles the library for aarch64 and runs its tests on NEON under qemu-user, with and
+# without the dot-product instructions. With --count, it counts instructions per hop instead.
 # Needs Debian with g++-aarch64-linux-gnu and qemu-user. It installs nothing: the arm64 libraries
 # are unpacked in the build folder.
 set -euo pipefail
@@ -40,5 +41,26 @@ EOF
 
 [[ -f $build/build.ninja ]] || meson setup "$build" --cross-file "$build/cross.ini" -Dwerror=true \
   -Dtests=enabled -Dgstreamer=disabled -Dcli=disabled
-# An hour of audio is too much for the emulator.
-GTEST_FILTER=-*Hour* meson test -C "$build" --suite library --print-errorlogs --timeout-multiplier 3
+
+# The trace lists a block's instructions when it is translated, and its address whenever it runs.
+count_instructions() {
+  meson compile -C "$build" marked-hops >/dev/null
+  qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$libraries" -d in_asm,exec,nochain \
+    "$build/tests/marked-hops" 2>&1 | awk '
+      /^IN:/ { listed = 0 }
+      /^0x/ { listed++ }
+      /^Trace/ { if (listed) size[$3] = listed; listed = 0; total += size[$3] }
+      /^begin/ { total = 0 }
+      /^end/ { printf "%s, %s at %d Hz: %d\n", ENVIRON["QEMU_CPU"], $2, $3, total / $4 }'
+}
+
+for QEMU_CPU in cortex-a76 cortex-a53; do
+  export QEMU_CPU
+  if [[ ${1-} == --count ]]; then
+    count_instructions
+  else
+    # An hour of audio is too much for the emulator.
+    GTEST_FILTER=-*Hour* meson test -C "$build" --suite library --print-errorlogs \
+      --timeout-multiplier 6
+  fi
+done
