@@ -19,14 +19,14 @@ MOST_CHUNKS = 8
 ACTIVE_WITHIN_DB = 40
 # Rate and latency, and their share of the batches.
 FRAMINGS = {
-    (16000, 20): 0.62,
+    (16000, 20): 0.59,
     (14000, 20): 0.06,  # its bins are about as far apart as at 44.1 kHz
     (48000, 20): 0.14,
     (8000, 20): 0.05,
     (16000, 8): 0.04,
     (48000, 8): 0.01,
     (16000, 16): 0.02,
-    (16000, 32): 0.05,
+    (16000, 32): 0.08,
     (48000, 32): 0.01,
 }
 

@@ -31,7 +31,10 @@ ENVELOPE_SECONDS = 0.384
 SYLLABLE_SECONDS = 0.32
 BARK_BANDS = 48
 SPEECH_DB_SPL = 83
-GAIN_FLOOR = 10 ** (-25 / 20)  # the default of max-attenuation
+GAIN_FLOOR = 10 ** (-40 / 20)  # past the default of max-attenuation, which users may raise
+ROOM_TONE_DB = -52
+ROOM_TONE_CORNER_HZ = 500
+LARGEST_ROOM_TONE_GAIN = 10 ** (-20 / 20)
 
 Spectra = tuple[Tensor, Tensor]  # real and imaginary parts, as (clip, frame, bin)
 
@@ -55,9 +58,21 @@ def judged_parts(pairs: Tensor) -> Spectra:
     return judged(pairs[..., 0]), judged(pairs[..., 1])
 
 
+def with_room_tone(clean: Spectra, noisy: Spectra, room_tone: Tensor) -> Spectra:
+    """Adds the noise, lowered to a steady power. Aiming at silence would erode weak speech."""
+    real, imag = noisy[0] - clean[0], noisy[1] - clean[1]
+    power = real * real + imag * imag
+    level = torch.maximum(power.mean(1, keepdim=True), power / 4) + 1e-12
+    gain = (room_tone / level).sqrt().clamp(GAIN_FLOOR, LARGEST_ROOM_TONE_GAIN)
+    return clean[0] + gain * real, clean[1] + gain * imag
+
+
 @torch.compile(dynamic=False)
-def bin_terms(output: Spectra, clean: Spectra, noisy: Spectra) -> tuple[Tensor, ...]:
+def bin_terms(
+    output: Spectra, clean: Spectra, noisy: Spectra, room_tone: Tensor
+) -> tuple[Tensor, ...]:
     """Per frame, the compressed error, plain error and clear speech lost; and the three powers."""
+    clean = with_room_tone(clean, noisy, room_tone)
     powers = [real * real + imag * imag + 1e-12 for real, imag in (output, clean, noisy)]
     output_power, clean_power, noisy_power = powers
     cross = output[0] * clean[0] + output[1] * clean[1]
@@ -150,6 +165,8 @@ class Loss(nn.Module):
         mean = torch.full((len(barks), 1), 1 / len(barks))
         self.bands = nn.Buffer(torch.cat([barks, third_octaves, mean], dim=1).bfloat16())
         self.threshold = nn.Buffer(threshold)
+        pink = 1 / (1 + hertz / ROOM_TONE_CORNER_HZ)
+        self.room_tone = nn.Buffer(pink / pink[:WIDEBAND_BINS].mean() * 10 ** (ROOM_TONE_DB / 10))
         self.window, self.syllable = (
             round(2 * seconds / FRAME_SECONDS) for seconds in (ENVELOPE_SECONDS, SYLLABLE_SECONDS)
         )
@@ -159,7 +176,8 @@ class Loss(nn.Module):
 
     def forward(self, samples: Tensor, band_outputs: Tensor, targets: Targets) -> Tensor:
         references = (x[:, :-1].flatten(1) for x in (targets.clean, targets.noisy))
-        compressed, error, lost, *powers = bin_terms(*map(self._spectra, (samples, *references)))
+        spectra = map(self._spectra, (samples, *references))
+        compressed, error, lost, *powers = bin_terms(*spectra, self.room_tone)
         output, clean, noisy = ((power @ self.bands).float() for power in powers)
         output_total, noisy_total, clean_total = (x[..., -1] for x in (output, noisy, clean))
         centres = torch.arange(1, output.shape[1] + 1) * (len(self.hann) // 2)
@@ -169,7 +187,7 @@ class Loss(nn.Module):
         distortion = (error.mean(1).clamp(min=0) + 3e-4).log().mean()
         # Whatever its level or its spectrum, a voice that stands clear of the noise must pass.
         muting = (lost.mean(1) / (clean_total.mean(1) + 1e-3)).square().mean()
-        # Also in decibels, down to -25: a click in a pause is too short to count otherwise.
+        # Also in decibels, down to the floor: a click in a pause is too short to count otherwise.
         left, there = ((x * (1 - active)).sum(1) for x in (output_total, noisy_total))
         leak = (left / (there + 0.02) + GAIN_FLOOR**2).log() * (1 - active).mean(1).sqrt()
         envelope = envelope_mismatch(

@@ -8,7 +8,7 @@ from network import Network, parameters_of
 BLOCK_ROWS = 16
 BLOCK_COLUMNS = 4
 # Per layer of `learned`, the blocks that each group of rows keeps. The kernel takes them in fours.
-KEPT_BLOCKS = (32, 28, 28, 16)
+KEPT_BLOCKS = (32, 48, 48, 24)
 FISHER_SMOOTHING = 0.995
 
 

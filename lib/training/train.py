@@ -70,7 +70,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--start", type=Path, help="a model file to take layers from; zeros stay zeros")
     add("--steps", type=int, default=100000, help="in all")
     add("--rate", type=float, default=0.002, help="the highest learning rate")
-    add("--weight-decay", type=float, default=0.05)
+    add("--weight-decay", type=float, default=0.003, help="more keeps them from fitting")
     add("--decay", type=float, default=0.7, help="share of the steps over which the rate falls")
     add("--prune", type=int, nargs=2, default=[0, 0], help="first and last step of pruning")
     add("--clips", type=int, default=32, help="in a batch")
@@ -126,7 +126,8 @@ def train(run: nn.ModuleDict, core: int, args: argparse.Namespace) -> None:
         if max(first, first_step + WARM_UP_STEPS) < step <= last and step % PRUNING_INTERVAL == 0:
             pruner.prune((step - first) / (last - first))
         pruner.mask_weights(network)
-        recent.update_parameters(network)
+        if core == 0:
+            recent.update_parameters(network)
 
         history.append(terms.detach())
         finished = bool(run.step >= args.steps)

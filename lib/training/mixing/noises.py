@@ -5,6 +5,7 @@ import numpy as np
 from corpus.store import Collection, Samples
 from mixing.canvas import Canvas, Spectrum, amplitude, unit
 from mixing.picker import Picker
+from mixing.signalling import PROGRESS_TONES
 
 CLICKY_KURTOSIS = 30
 TALKERS = 64
@@ -85,10 +86,15 @@ class Noises:
         """
         canvas, rng = self.canvas, self.rng
         mains = canvas.chance(0.3)
-        hertz = canvas.pick(50, 60, 100, 120) if mains else canvas.log_uniform(25, canvas.rate / 3)
-        count = int(min(canvas.pick(1, 1, 4, 20, 100), max(0.45 * canvas.rate / hertz, 1)))
-        if not mains and canvas.chance(0.4):  # or `deep` takes a whine at these for a dial tone
-            hertz, count = rng.normal(425, 40), 1
+        count = int(canvas.pick(1, 1, 4, 20, 100))
+        if mains:
+            hertz = canvas.pick(50, 60, 100, 120)
+        elif count == 1 and canvas.chance(0.6):  # or a whine at this pitch passes as a line's tone
+            hertz = rng.choice(PROGRESS_TONES[rng.integers(len(PROGRESS_TONES))])
+            hertz *= rng.normal(1, 0.05)
+        else:
+            hertz = canvas.log_uniform(25, canvas.rate / 3)
+        count = int(min(count, max(0.45 * canvas.rate / hertz, 1)))
         levels = 10 ** (rng.normal(0, 8, count) / 20) / np.arange(1, count + 1) ** rng.uniform(0, 2)
         harmonics = np.append(0, levels * np.exp(2j * np.pi * rng.random(count)))
         period = np.fft.irfft(harmonics, WAVETABLE_SIZE).astype(np.float32)
