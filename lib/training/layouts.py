@@ -50,7 +50,14 @@ DEEP: Layout = {
     "mixed": Layer(Kind.TANH, 64, ("local", "local_memory"), STRIPS, span=3),
     "mixed_memory": Layer(Kind.LSTM, 64, ("mixed", "context"), STRIPS),
     "remixed": Layer(Kind.TANH, 64, ("mixed", "mixed_memory"), STRIPS, span=3),
-    "detail": Layer(Kind.LINEAR, 64, ("mixed_memory", "remixed"), STRIPS, starts_silent=True),
+    "late_summary": Layer(Kind.TANH, 64, ("mixed_memory", "remixed")),
+    "third": Layer(Kind.LSTM, 64, ("late_summary",)),
+    "late_context": Layer(Kind.TANH, 64 * STRIPS, ("late_summary", "third")),
+    "late_memory": Layer(Kind.LSTM, 64, ("remixed", "late_context"), STRIPS),
+    "late": Layer(Kind.TANH, 64, ("remixed", "late_memory"), STRIPS, span=3, starts_silent=True),
+    "detail": Layer(
+        Kind.LINEAR, 64, ("mixed_memory", "remixed", "late"), STRIPS, starts_silent=True
+    ),
 }
 
 LAYOUTS = {"learned": LEARNED, "deep": DEEP}
