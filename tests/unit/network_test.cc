@@ -124,14 +124,14 @@ Steps EventfulSteps(int rate, bool fine) {
   return steps;
 }
 
-TEST(Network, OfEachBuiltInModelIsWithin26dBOfTheUnquantisedOne) {
+TEST(Network, OfEachBuiltInModelIsCloseToTheUnquantisedOne) {
   for (const int rate : {16000, 48000}) {
     EXPECT_GT(PrecisionDb(LearnedModel(), BuiltInLayers("learned"), EventfulSteps(rate, false)), 26)
         << rate;
   }
   Steps steps = EventfulSteps(48000, true);
   steps.resize(60);
-  EXPECT_GT(PrecisionDb(DeepModel(), BuiltInLayers("deep"), steps), 26);
+  EXPECT_GT(PrecisionDb(DeepModel(), BuiltInLayers("deep"), steps), 27);
 }
 
 TEST(Network, OfAnyShapeAndSparsityFollowsItsFile) {
