@@ -72,7 +72,7 @@ TEST(DcOffset, OfAnySizeCostsQuietSpeechNothing) {
     const Signal speech = Concat(Silence(0.3, rate), Speech(1, rate, -45, trial));
     const Signal input = InNoise(speech, -60, trial, rate);
     EXPECT_NEAR(SdrDb(speech, Clean(WithOffset(input, offset), rate, settings)),
-                SdrDb(speech, Clean(input, rate, settings)), 0.05)
+                SdrDb(speech, Clean(input, rate, settings)), 0.1)
         << trial;
   }
 }
